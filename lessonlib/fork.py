@@ -1,0 +1,206 @@
+"""The fork: a launcher with a hidden aim, a noisy sensor, and the true distribution of endings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+from scipy.special import entr, ndtr, ndtri
+
+from lessonlib import courtyard
+from lessonlib.checks import (
+    Floats,
+    common_shape,
+    draw_count,
+    finite_array,
+    finite_number,
+    require,
+    whole_number,
+)
+
+CENTRE_LINE = courtyard.POST_Y
+LEVEL = 0.55  # an ending within this of the centre line is "level with the post"
+BAND = 1.0  # an aim that ends within this of the centre line is in "the band"
+HEIGHT_EDGES = np.linspace(0, courtyard.HEIGHT, 1001)  # the cells of the true height density
+
+_AIM_CELLS = np.linspace(-1.2, 1.2, 2401)
+
+
+@dataclass(frozen=True)
+class Launches:
+    """Launches: the hidden `aim` and `speed`, the sensor's `reading` and the `ending` (x, y)."""
+
+    aim: Floats
+    speed: Floats
+    reading: Floats
+    ending: Floats
+
+    @property
+    def height(self) -> Floats:
+        """The ending's offset from the centre line."""
+        return self.ending[..., 1] - CENTRE_LINE
+
+
+@dataclass(frozen=True)
+class Belief:
+    """A Gaussian belief about the aim."""
+
+    mean: Floats
+    sd: float
+
+    def pdf(self, aim: ArrayLike) -> Floats:
+        """The density at `aim`."""
+        z = (finite_array(aim, "aim") - self.mean) / self.sd
+        return np.asarray(np.exp(-0.5 * z**2) / (self.sd * np.sqrt(2 * np.pi)))
+
+    def cdf(self, aim: ArrayLike) -> Floats:
+        """The probability of an aim below `aim`."""
+        return np.asarray(ndtr((finite_array(aim, "aim") - self.mean) / self.sd))
+
+
+@dataclass(frozen=True)
+class Fork:
+    """A ball launched at the tip of the post. Aim and reading are offsets from the centre line.
+
+    Wherever `n_readings` appears, `reading` is the average of that many independent readings.
+
+    Args:
+        step: Move in fixed steps of this many seconds. The default is exact motion.
+
+    >>> Fork().ending(aim=0.1, speed=2.4).round(4).tolist()
+    [4.617, 3.6492]
+    >>> round(float(Fork().probability_up(0.2)), 3)
+    0.952
+    """
+
+    step: float | None = None
+
+    start_x: ClassVar[float] = 0.5
+    aim_sd: ClassVar[float] = 0.15
+    sensor_sd: ClassVar[float] = 0.1
+    slowest: ClassVar[float] = 2.3
+    fastest: ClassVar[float] = 2.5
+    duration: ClassVar[float] = 4.0
+
+    def start(self, aim: ArrayLike, speed: ArrayLike) -> courtyard.Balls:
+        """Balls as they leave the launcher."""
+        aim, speed = finite_array(aim, "aim"), finite_array(speed, "speed")
+        require(speed >= 0, speed, "speed must be 0 or more")
+        position, velocity = np.zeros((2, *common_shape(aim=aim.shape, speed=speed.shape), 2))
+        position[..., 0], position[..., 1] = self.start_x, CENTRE_LINE + aim
+        velocity[..., 0] = speed
+        return courtyard.Balls(position, velocity)
+
+    def ending(self, aim: ArrayLike, speed: ArrayLike) -> Floats:
+        """Where balls are when the time is up, with (x, y) on the last axis."""
+        start = self.start(aim, speed)
+        if self.step is None:
+            return courtyard.advance(start.position, start.velocity, self.duration).position
+        return courtyard.advance_in_steps(
+            start.position, start.velocity, self.duration, self.step
+        ).position
+
+    def paths(self, aim: ArrayLike, speed: ArrayLike, points: int = 81) -> Floats:
+        """Exact positions at evenly spaced times, of shape `(..., points, 2)`."""
+        start = self.start(aim, speed)
+        times = np.linspace(0, self.duration, whole_number(points, "points", least=2))
+        position, velocity = start.position[..., None, :], start.velocity[..., None, :]
+        return courtyard.advance(position, velocity, times).position
+
+    def launch(self, n: int, *, rng: Generator, n_readings: int = 1) -> Launches:
+        """Launch `n` balls, and read the sensor for each."""
+        aim = rng.normal(0, self.aim_sd, draw_count(n, 8))
+        noise_sd = self.sensor_sd / np.sqrt(whole_number(n_readings, "n_readings"))
+        return self._finish(aim, aim + rng.normal(0, noise_sd, len(aim)), rng)
+
+    def launch_given(
+        self, reading: ArrayLike, n: int, *, rng: Generator, n_readings: int = 1
+    ) -> Launches:
+        """Launch `n` balls that all gave this reading. Several readings give `(n, readings)`."""
+        belief = self.posterior(reading, n_readings)
+        shape = (draw_count(n, 8 * belief.mean.size), *belief.mean.shape)
+        aim = rng.normal(belief.mean, belief.sd, shape)
+        return self._finish(aim, np.broadcast_to(finite_array(reading, "reading"), shape), rng)
+
+    def _finish(self, aim: Floats, reading: Floats, rng: Generator) -> Launches:
+        speed = rng.uniform(self.slowest, self.fastest, aim.shape)
+        return Launches(aim, speed, reading, self.ending(aim, speed))
+
+    def posterior(self, reading: ArrayLike, n_readings: int = 1) -> Belief:
+        """What to believe about the aim, once the sensor has been read."""
+        prior_precision = 1 / self.aim_sd**2
+        sensor_precision = whole_number(n_readings, "n_readings") / self.sensor_sd**2
+        precision = prior_precision + sensor_precision
+        gain = sensor_precision / precision
+        return Belief(mean=gain * finite_array(reading, "reading"), sd=precision**-0.5)
+
+    def probability_up(self, reading: ArrayLike, n_readings: int = 1) -> Floats:
+        """The chance of ending above the centre line, which is the chance of aiming above it."""
+        belief = self.posterior(reading, n_readings)
+        return ndtr(belief.mean / belief.sd)
+
+    def ambiguous_share(self, n_readings: int = 1, doubt: float = 0.1) -> float:
+        """The share of launches whose chance of going up lies between `doubt` and 1 − `doubt`."""
+        if not 0 < finite_number(doubt, "doubt") <= 0.5:
+            raise ValueError(f"doubt must be above 0 and at most 0.5; found {doubt}")
+        sd = self.posterior(0.0, n_readings).sd
+        sd_of_mean = np.sqrt(self.aim_sd**2 - sd**2)  # across launches
+        return float(1 - 2 * ndtr(ndtri(doubt) * sd / sd_of_mean))
+
+    def band_edge(self, speed: ArrayLike) -> Floats:
+        """The largest aim that still ends within `BAND` of the centre line."""
+        speed = finite_array(speed, "speed")
+        rule = f"speed must be one that the launcher gives, {self.slowest} to {self.fastest} m/s"
+        require((speed >= self.slowest) & (speed <= self.fastest), speed, rule)
+        edge, width = np.zeros(speed.shape), 0.1
+        for _ in range(24):  # bisection
+            width /= 2
+            edge += width * (self.ending(edge + width, speed)[..., 1] - CENTRE_LINE < BAND)
+        return edge
+
+    def height_density(self, reading: ArrayLike, n_readings: int = 1) -> Floats:
+        """The true density of y in each cell between `HEIGHT_EDGES`, of shape `(..., cells)`."""
+        belief = self.posterior(finite_array(reading, "reading")[..., None], n_readings)
+        chance_of_aim = np.diff(belief.cdf(_AIM_CELLS))
+        if (chance_of_aim.sum(-1) < 1 - 1e-6).any():
+            raise ValueError("reading is too far out: the aim must be within 1.2 m of the line")
+        return np.asarray(chance_of_aim @ self._height_given_aim / np.diff(HEIGHT_EDGES))
+
+    def height_mass(
+        self, low: float, high: float, reading: ArrayLike, n_readings: int = 1
+    ) -> Floats:
+        """The true chance of ending between two offsets from the centre line."""
+        ends = finite_array([low, high], "low and high") + CENTRE_LINE
+        if ends[0] > ends[1]:
+            raise ValueError(f"low must not be above high; found {low} and {high}")
+        overlap = np.diff(np.clip(HEIGHT_EDGES, ends[0], ends[1]))
+        return self.height_density(reading, n_readings) @ overlap
+
+    def height_moments(self, reading: ArrayLike, n_readings: int = 1) -> tuple[Floats, Floats]:
+        """The true mean and variance of the ending's offset from the centre line."""
+        chance = self.height_density(reading, n_readings) * np.diff(HEIGHT_EDGES)
+        height = (HEIGHT_EDGES[1:] + HEIGHT_EDGES[:-1]) / 2 - CENTRE_LINE
+        return chance @ height, chance @ height**2 - (chance @ height) ** 2
+
+    def entropy(self) -> float:
+        """The entropy of the height given one reading, in nats: the best possible average NLL."""
+        readings = Belief(np.zeros(()), float(np.hypot(self.aim_sd, self.sensor_sd)))
+        grid = np.linspace(-5, 5, 101) * readings.sd
+        entropies = entr(self.height_density(grid)) @ np.diff(HEIGHT_EDGES)
+        return float(np.average(entropies, weights=readings.pdf(grid)))
+
+    @cached_property
+    def _height_given_aim(self) -> Floats:
+        """P(height cell | aim cell), from an even lattice of launches in each aim cell."""
+        upper = _AIM_CELLS[len(_AIM_CELLS) // 2 :]
+        launches = 233 if self.step is None else 34  # Fibonacci numbers suit the golden ratio
+        lattice = np.arange(launches) + 0.5
+        aim = upper[:-1, None] + np.diff(upper)[:, None] * lattice / launches
+        golden = np.arange(aim.size).reshape(aim.shape) * (np.sqrt(5) - 1) / 2 % 1
+        y = self.ending(aim, self.slowest + (self.fastest - self.slowest) * golden)[..., 1]
+        counts = np.zeros((len(aim), len(HEIGHT_EDGES) - 1))
+        cell = (y / HEIGHT_EDGES[1]).astype(int)
+        np.add.at(counts, (np.arange(len(aim))[:, None], cell), 1)
+        return np.concatenate([counts[::-1, ::-1], counts]) / launches  # the lower half mirrors

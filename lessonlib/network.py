@@ -1,0 +1,130 @@
+"""Small tanh networks with hand-written gradients, and Adam. Many networks train as one stack.
+
+Activations have shape `(members, units, cases)`, so that each layer of a whole ensemble is one
+matrix product, and every other operation runs along a contiguous row of cases.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.random import Generator
+
+from lessonlib.checks import Floats
+
+Loss = Callable[[Floats, Floats], tuple[Floats, Floats]]
+"""From outputs and targets to each case's loss, and its gradient by the outputs."""
+
+SMALL_LAST_LAYER = 0.1  # so that the first outputs are close to the last layer's biases
+
+
+class Stack:
+    """Networks of one shape, with a linear last layer and tanh before it.
+
+    Args:
+        sizes: The number of units in each layer, from the inputs to the outputs.
+        parameters: One row for each member. `weights` and `biases` are views of it.
+    """
+
+    def __init__(self, sizes: Sequence[int], parameters: Floats) -> None:
+        self.sizes, self.parameters = tuple(sizes), parameters
+        self.weights: list[Floats] = []
+        self.biases: list[Floats] = []
+        start = 0
+        for inputs, units in pairwise(sizes):
+            middle, end = start + units * inputs, start + units * (inputs + 1)
+            self.weights.append(parameters[:, start:middle].reshape(-1, units, inputs))
+            self.biases.append(parameters[:, middle:end, None])
+            start = end
+
+    @classmethod
+    def initial(cls, sizes: Sequence[int], members: int, *, rng: Generator) -> Self:
+        """Random weights of variance 1 / inputs, and hidden biases that spread the units out."""
+        count = sum(units * (inputs + 1) for inputs, units in pairwise(sizes))
+        stack = cls(sizes, rng.standard_normal((members, count), dtype=np.float32))
+        for weights, biases in zip(stack.weights, stack.biases, strict=True):
+            weights /= np.sqrt(weights.shape[-1])
+            biases *= 0.5
+        stack.weights[-1] *= SMALL_LAST_LAYER
+        stack.biases[-1] *= 0
+        return stack
+
+    def with_parameters(self, parameters: Floats) -> "Stack":
+        """A stack of the same shape that holds other numbers."""
+        return Stack(self.sizes, parameters)
+
+    def forward(self, x: Floats) -> list[Floats]:
+        """The activations of every layer: first `x` itself, last the outputs."""
+        layers = [x]
+        for weights, biases in zip(self.weights, self.biases, strict=True):
+            # With one input the product is an outer one, at which matmul is slow.
+            units = weights * layers[-1] if weights.shape[-1] == 1 else weights @ layers[-1]
+            units += biases
+            layers.append(units if weights is self.weights[-1] else np.tanh(units, out=units))
+        return layers
+
+    def backward(self, layers: list[Floats], slope: Floats, gradient: "Stack") -> None:
+        """Carry the loss's `slope` at the outputs back, and write the result into `gradient`."""
+        for i in reversed(range(len(self.weights))):
+            np.matmul(slope, layers[i].mT, out=gradient.weights[i])
+            np.einsum("muc->mu", slope, out=gradient.biases[i][..., 0])
+            if i > 0:
+                slope = self.weights[i].mT @ slope
+                slope *= 1 - layers[i] * layers[i]  # tanh′ = 1 − tanh²
+
+
+@dataclass
+class Adam:
+    """Steps along a running mean of the gradient, over its running size (Kingma and Ba, 2015)."""
+
+    mean: Floats
+    square: Floats
+    steps: int = 0
+
+    beta1 = 0.9
+    beta2 = 0.99
+    epsilon = 1e-8
+
+    def direction(self, gradient: Floats) -> Floats:
+        """Take in one more gradient, and say which way is uphill."""
+        self.steps += 1
+        self.mean += (1 - self.beta1) * (gradient - self.mean)
+        self.square += (1 - self.beta2) * (gradient * gradient - self.square)
+        size = np.sqrt(self.square / (1 - self.beta2**self.steps)) + self.epsilon
+        return np.asarray(self.mean / (1 - self.beta1**self.steps) / size)
+
+
+def cosine_rates(first: float, steps: int) -> list[float]:
+    """Learning rates that fall from `first` to nearly 0 along half a cosine."""
+    return [float(rate) for rate in first * (1 + np.cos(np.pi * np.arange(steps) / steps)) / 2]
+
+
+def train(
+    stack: Stack,
+    loss: Loss,
+    batches: Iterable[tuple[Floats, Floats]],
+    rates: Sequence[float],
+    penalty: Floats | float = 0.0,
+) -> Floats:
+    """Take one step of Adam for each batch of inputs and targets, changing `stack` in place.
+
+    Each member minimises its own mean loss plus ½ Σ penalty · parameter².
+
+    Returns:
+        The mean loss on each batch, of shape `(steps, members)`.
+    """
+    gradient = stack.with_parameters(np.zeros_like(stack.parameters))
+    adam = Adam(np.zeros_like(stack.parameters), np.zeros_like(stack.parameters))
+    history = np.empty((len(rates), len(stack.parameters)))
+    for step, (rate, (x, y)) in enumerate(zip(rates, batches, strict=False)):
+        layers = stack.forward(x)
+        losses, slope = loss(layers[-1], y)
+        stack.backward(layers, slope, gradient)
+        cases = y.shape[-1]
+        stack.parameters -= rate * adam.direction(
+            gradient.parameters / cases + penalty * stack.parameters
+        )
+        history[step] = losses.sum(axis=-1) / cases
+    return history
