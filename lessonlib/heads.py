@@ -9,10 +9,21 @@ from lessonlib.logspace import log_softmax
 from lessonlib.mixture import nll_and_gradients
 
 
-def squared_error(outputs: Floats, targets: Floats) -> tuple[Floats, Floats]:
-    """Half the squared error of each case, and its gradient by the outputs."""
-    error = outputs - targets
-    return 0.5 * (error * error).sum(axis=1), error
+class MeanHead:
+    """Reads the outputs as one guess for each coordinate."""
+
+    def loss(self, outputs: Floats, targets: Floats) -> tuple[Floats, Floats]:
+        """Half the squared error of each case, and its gradient by the outputs."""
+        error = outputs - targets
+        return 0.5 * (error * error).sum(axis=1), error
+
+    def first_outputs(self, targets: Floats) -> Floats:
+        """The mean of `(cases, coordinates)`."""
+        return np.asarray(targets.mean(axis=0))
+
+    def stiffness(self, coordinates: int) -> Floats:
+        """How hard the weights into each output are pulled towards 0."""
+        return np.ones(coordinates)
 
 
 @dataclass(frozen=True)
@@ -20,13 +31,13 @@ class MixtureHead:
     """Reads the outputs as K logits, then K means and K log sds for each coordinate."""
 
     components: int
-    sd_floor: Floats  # (coordinates, 1)
+    sd_floor: Floats  # (members, 1, coordinates, 1)
 
     def split(self, outputs: Floats) -> tuple[Floats, Floats, Floats]:
         """Views of `(members, outputs, cases)` with the axes `(members, cases, ..., K)`."""
         blocks = outputs.reshape(len(outputs), -1, self.components, outputs.shape[-1])
         blocks = blocks.transpose(0, 3, 1, 2)
-        end_of_means = 1 + len(self.sd_floor)
+        end_of_means = 1 + self.sd_floor.shape[-2]
         return blocks[:, :, 0], blocks[:, :, 1:end_of_means], blocks[:, :, end_of_means:]
 
     def read(self, outputs: Floats) -> tuple[Floats, Floats, Floats]:
@@ -49,4 +60,10 @@ class MixtureHead:
         k = self.components
         means = np.quantile(targets, (np.arange(k) + 0.5) / k, axis=0).T
         means += 0.02 * (np.arange(k) - (k - 1) / 2)  # tied targets must not start them as one
-        return np.concatenate([np.zeros(k), means.ravel(), np.full(means.size, -0.5 * np.log(k))])
+        log_sds = np.full(means.shape, -0.5 * np.log(k))
+        log_sds[:, k // 2] += np.log(np.maximum(targets.std(axis=0), 1))  # one covers outliers
+        return np.concatenate([np.zeros(k), means.ravel(), log_sds.ravel()])
+
+    def stiffness(self, coordinates: int) -> Floats:
+        """How hard the weights into each output are pulled towards 0. Sds overfit first."""
+        return np.repeat([1.0] * (1 + coordinates) + [16.0] * coordinates, self.components)

@@ -1,0 +1,199 @@
+"""Directed models over discrete variables: one small table for each variable, given its parents.
+
+States are numbered from 0. A matrix of cases has a column for each variable, in the model's order.
+"""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from lessonlib import checks, elimination
+from lessonlib.checks import Floats, Integers, whole_number
+from lessonlib.elimination import Factor
+from lessonlib.graphs import Graph, count_parameters, numbered_parents, state_counts
+from lessonlib.logspace import log
+from lessonlib.sampling import search_rows
+from lessonlib.tables import count_cases, refuse_if_too_large, states_of
+
+_BLOCK = 2**15  # draws that are made at a time, to stay in the processor's cache
+
+
+class BayesNet:
+    """A joint distribution written as a product of conditional tables.
+
+    Args:
+        variables: `{name: (parents, table)}`, in any order. A table's axes are its parents, as
+            listed, and then the variable itself.
+
+    >>> net = BayesNet({
+    ...     "rain": ([], [0.8, 0.2]),
+    ...     "wet": (["rain"], [[0.9, 0.1], [0.2, 0.8]]),
+    ... })
+    >>> net.n_parameters
+    3
+    >>> net.marginal("rain", given={"wet": 1}).round(3).tolist()
+    [0.333, 0.667]
+    """
+
+    def __init__(self, variables: Mapping[Any, tuple[Sequence[Any], ArrayLike]]) -> None:
+        for name, entry in variables.items():
+            if not isinstance(entry, tuple | list) or len(entry) != 2:
+                raise ValueError(f"{name!r} must be given as a pair, (parents, table)")
+        self.names = tuple(variables)
+        self._column = {name: i for i, name in enumerate(self.names)}
+        self._parents, self._order = numbered_parents({name: v[0] for name, v in variables.items()})
+        tables = [checks.distributions(v[1], f"the table of {n!r}") for n, v in variables.items()]
+        self.sizes = tuple(table.shape[-1] for table in tables)
+        for name, parents, table in zip(self.names, self._parents, tables, strict=True):
+            shape = (*(self.sizes[i] for i in parents), table.shape[-1])
+            if table.shape != shape:
+                raise ValueError(
+                    f"the table of {name!r} has shape {table.shape}, but its parents and its own "
+                    f"states call for {shape}"
+                )
+        self._tables = [table / table.sum(axis=-1, keepdims=True) for table in tables]
+        self._factors = [
+            Factor((*self._parents[i], i), log(table)[..., None])
+            for i, table in enumerate(self._tables)
+        ]
+
+    @classmethod
+    def fit(
+        cls, graph: Graph, cases: ArrayLike, n_values: int | Sequence[int], smoothing: float = 1.0
+    ) -> "BayesNet":
+        """Fill each table with counts, plus `smoothing` imaginary cases in every entry.
+
+        A row that has no cases at all, real or imaginary, is uniform.
+        """
+        parents, _ = numbered_parents(graph)
+        sizes = state_counts(n_values, len(graph))
+        states = np.asfortranarray(states_of(cases, sizes))
+        smoothing = checks.positive_number(smoothing, "smoothing", or_zero=True)
+        families = [[*own, i] for i, own in enumerate(parents)]
+        entries = sum(math.prod(sizes[i] for i in family) for family in families)
+        refuse_if_too_large([entries], "the set of tables")
+        variables = {}
+        for name, family in zip(graph, families, strict=True):
+            counts = count_cases(states[:, family], [sizes[i] for i in family]) + smoothing
+            counts[counts.sum(axis=-1) == 0] = 1
+            variables[name] = graph[name], counts / counts.sum(axis=-1, keepdims=True)
+        return cls(variables)
+
+    @property
+    def n_parameters(self) -> int:
+        """The number of free numbers: the last entry in each row follows from the rest."""
+        return count_parameters(dict(enumerate(self._parents)), self.sizes)
+
+    def log_probability(self, cases: ArrayLike) -> Floats:
+        """The log-probability of each row: one look-up for each variable."""
+        states = states_of(cases, self.sizes).T
+        total = np.zeros(states.shape[1])
+        for variables, logs in self._factors:
+            total += logs[(*(states[i] for i in variables), 0)]
+        return total
+
+    def sample(self, n: int, *, rng: Generator) -> Integers:
+        """Ancestral draws, of shape `(n, variables)`: parents first, then their children."""
+        states = np.empty((len(self.names), checks.draw_count(n, len(self.names))), np.intp)
+        for start in range(0, states.shape[1], _BLOCK):
+            block = states[:, start : start + _BLOCK]
+            for i in self._order:
+                row = np.zeros(block.shape[1], np.intp)  # the row that the parents' states pick
+                for parent in self._parents[i]:
+                    row = row * self.sizes[parent] + block[parent]
+                table = self._tables[i].reshape(-1, self.sizes[i])
+                block[i] = search_rows(table, row, rng.random(len(row)))
+        return states.T
+
+    def marginal(self, name: Hashable, given: Mapping[Any, int] | None = None) -> Floats:
+        """The exact distribution of one variable, given the states of any others."""
+        target, evidence = self._find(name), self._evidence(given)
+        # A variable with nothing asked or known below it sums to 1, and can be left out.
+        relevant, unvisited = {target, *evidence}, [target, *evidence]
+        while unvisited:
+            new = set(self._parents[unvisited.pop()]) - relevant
+            relevant |= new
+            unvisited += new
+        factors = self._observed(sorted(relevant), evidence, [target])
+        order = elimination.plan(factors, self.sizes, last=target)
+        return elimination.last_marginal(factors, order)[:, 0]
+
+    def marginals(self, given: Mapping[Any, int] | None = None) -> dict[Any, Floats]:
+        """The exact distribution of every variable, in one sweep up the graph and one down."""
+        evidence = self._evidence(given)
+        factors = self._observed(range(len(self.names)), evidence, list(evidence))
+        found = elimination.all_marginals(factors, elimination.plan(factors, self.sizes))
+        return {name: found[i][:, 0] for i, name in enumerate(self.names)}
+
+    def denoise(self, cases: ArrayLike, flip: float) -> Floats:
+        """P(true state | a noisy case), of shape `(cases, variables, states)`.
+
+        The noise replaces each value, with chance `flip`, by one of its other states.
+        """
+        flip = checks.finite_number(checks.probabilities(flip, "flip"), "flip")
+        each_other = flip / np.maximum(np.array(self.sizes)[:, None] - 1, 1)
+        return self._posteriors(np.where(self._one_hot(cases), 1 - flip, each_other))
+
+    def impute(self, cases: ArrayLike, missing: ArrayLike) -> Floats:
+        """P(state | the values that are not `missing`), of shape `(cases, variables, states)`.
+
+        `missing` is a boolean mask for one case or for all. The values under it are ignored.
+        """
+        array, mask = checks.numeric_array(cases, "cases"), checks.numeric_array(missing, "missing")
+        if mask.dtype != bool or mask.shape not in (array.shape, array.shape[1:]):
+            raise ValueError(f"missing must be a boolean mask of shape {array.shape}, or one row")
+        return self._posteriors(1.0 * (self._one_hot(np.where(mask, 0, array)) | mask[..., None]))
+
+    def joint_table(self) -> Floats:
+        """The full table, with an axis for each variable. Only small models have room for one."""
+        refuse_if_too_large(self.sizes, "the joint table")
+        states, logs = np.indices(self.sizes, sparse=True), np.zeros(self.sizes)
+        for factor in self._factors:
+            logs += factor.logs[(*(states[i] for i in factor.variables), 0)]
+        return np.exp(logs, out=logs)
+
+    def _find(self, name: Hashable) -> int:
+        if name not in self._column:
+            raise ValueError(f"unknown variable {name!r}")
+        return self._column[name]
+
+    def _evidence(self, given: Mapping[Any, int] | None) -> dict[int, int]:
+        evidence = {}
+        for name, state in (given or {}).items():
+            i, state = self._find(name), int(state) if isinstance(state, bool | np.bool_) else state
+            evidence[i] = whole_number(state, f"the state of {name!r}", least=0, most=self.sizes[i] - 1)
+        return evidence
+
+    def _observed(
+        self, variables: Sequence[int], evidence: dict[int, int], asked: list[int]
+    ) -> list[Factor]:
+        """These variables' factors, cut down to the evidence. A known variable that is also
+        asked about gets a factor of its own."""
+        factors = []
+        for scope, logs in (self._factors[i] for i in variables):
+            rest = tuple(v for v in scope if v not in evidence)
+            factors.append(Factor(rest, logs[tuple(evidence.get(v, slice(None)) for v in scope)]))
+        for v in evidence.keys() & asked:
+            factors.append(Factor((v,), log(1.0 * (np.arange(self.sizes[v]) == evidence[v]))[:, None]))
+        return factors
+
+    def _one_hot(self, cases: ArrayLike) -> checks.Booleans:
+        states = states_of(cases, self.sizes)
+        refuse_if_too_large([max(states.size, 1), max(self.sizes)], "the answer")
+        return np.asarray(states[..., None] == np.arange(max(self.sizes)))
+
+    def _posteriors(self, likelihoods: Floats) -> Floats:
+        """Every variable's posterior in every case, from the likelihood of each of its states."""
+        order = elimination.plan(self._factors, self.sizes)
+        logs, answer = log(likelihoods).T, np.zeros(likelihoods.shape)
+        at_once = max(1, 2**22 // order.entries)
+        for start in range(0, len(answer), at_once):
+            cases = slice(start, start + at_once)
+            seen = [Factor((i,), logs[:k, i, cases]) for i, k in enumerate(self.sizes)]
+            for i, found in elimination.all_marginals(self._factors + seen, order).items():
+                answer[cases, i, : self.sizes[i]] = found.T
+        return answer

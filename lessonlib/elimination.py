@@ -1,0 +1,118 @@
+"""Exact queries by summing out one variable at a time, so that no joint table is ever built.
+
+Everything is in logs: a thousand observations would underflow a product of probabilities.
+"""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lessonlib.checks import Floats
+from lessonlib.logspace import log_sum_exp
+from lessonlib.tables import refuse_if_too_large
+
+MAX_QUERY_ENTRIES = 2**26  # in all the tables that one query builds
+
+
+class Factor(NamedTuple):
+    """Logs over some variables: an axis for each, in order, then one for the cases."""
+
+    variables: tuple[int, ...]
+    logs: Floats
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The order in which to sum variables out, and the variables in the table built for each."""
+
+    scopes: list[tuple[int, ...]]  # each starts with its own variable, and follows the order
+    entries: int
+
+
+def plan(factors: Sequence[Factor], sizes: Sequence[int], last: int | None = None) -> Plan:
+    """Greedily sum out whichever variable needs the smallest table, keeping `last` to the end."""
+    neighbours: dict[int, set[int]] = defaultdict(set)
+    for factor in factors:
+        for v in factor.variables:
+            neighbours[v].update(factor.variables)  # a variable counts as its own neighbour
+    bits = {v: round(1024 * math.log2(sizes[v])) + 1 for v in neighbours}
+    cost = {v: sum(bits[u] for u in near) for v, near in neighbours.items()}
+    queue = sorted((v == last, cost[v], v) for v in neighbours)
+    groups: dict[int, set[int]] = {}
+    entries = 0
+    while queue:
+        _, queued_cost, v = heapq.heappop(queue)
+        if v in groups or queued_cost != cost[v]:
+            continue
+        groups[v] = near = neighbours[v]
+        entries += math.prod(sizes[u] for u in near)
+        if entries > MAX_QUERY_ENTRIES:
+            what = "the graph is too dense for an exact answer, and the query"
+            refuse_if_too_large([entries], what, MAX_QUERY_ENTRIES)
+        for u in near - {v}:  # summing v out links all its neighbours
+            cost[u] += sum(bits[w] for w in near - neighbours[u]) - bits[v]
+            neighbours[u] |= near
+            neighbours[u].discard(v)
+            heapq.heappush(queue, (u == last, cost[u], u))
+    rank = {v: i for i, v in enumerate(groups)}
+    return Plan([tuple(sorted(near, key=rank.__getitem__)) for near in groups.values()], entries)
+
+
+def last_marginal(factors: Sequence[Factor], order: Plan) -> Floats:
+    """The marginal of the plan's last variable, of shape `(states, cases)`."""
+    return np.exp(_sum_out(factors, order)[order.scopes[-1][0]])
+
+
+def all_marginals(factors: Sequence[Factor], order: Plan) -> Mapping[int, Floats]:
+    """Every variable's marginal, for about twice the work of one."""
+    conditionals = _sum_out(factors, order)
+    joints: dict[int, tuple[tuple[int, ...], Floats]] = {}
+    marginals = {}
+    for scope in reversed(order.scopes):  # P(v, rest) = P(v | rest) · P(rest)
+        v, rest = scope[0], scope[1:]
+        joint = np.exp(conditionals[v])
+        if rest:
+            wider_scope, wider = joints[rest[0]]
+            others = tuple(i for i, u in enumerate(wider_scope) if u not in rest)
+            joint = joint * wider.sum(axis=others)
+        joints[v] = scope, joint
+        marginals[v] = joint.sum(axis=tuple(range(1, len(scope))))
+    return marginals
+
+
+def _sum_out(factors: Sequence[Factor], order: Plan) -> dict[int, Floats]:
+    """For each variable, log P(it | the rest of its scope, and the evidence)."""
+    rank = {scope[0]: i for i, scope in enumerate(order.scopes)}
+    waiting: dict[int, list[Factor]] = defaultdict(list)
+    for variables, logs in factors:
+        axes = sorted(range(len(variables)), key=lambda axis: rank[variables[axis]])
+        if not axes:
+            _require_possible(logs)
+            continue
+        in_order = tuple(variables[axis] for axis in axes)
+        waiting[in_order[0]].append(Factor(in_order, logs.transpose(*axes, -1)))
+
+    conditionals = {}
+    for scope in order.scopes:
+        first, *others = (
+            logs[tuple(slice(None) if v in variables else None for v in scope)]
+            for variables, logs in waiting.pop(scope[0])
+        )
+        product = sum(others, start=first)
+        total = log_sum_exp(product, axis=0)
+        if len(scope) > 1:
+            waiting[scope[1]].append(Factor(scope[1:], total))
+        else:
+            _require_possible(total)
+        conditionals[scope[0]] = product - np.maximum(total, np.finfo(float).min)
+    return conditionals
+
+
+def _require_possible(log_evidence: Floats) -> None:
+    if log_evidence.min() == -np.inf:
+        raise ValueError("the evidence is impossible: the network gives it a probability of 0")

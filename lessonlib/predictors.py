@@ -1,0 +1,227 @@
+"""Networks that predict one value or a whole mixture, alone or as a bootstrap ensemble.
+
+`x` is a vector, or a matrix with a column for each input. `y` is a vector, or a matrix with a
+column for each coordinate. Both may be in any units.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from lessonlib.checks import (
+    Floats,
+    finite_array,
+    finite_rows,
+    same_length,
+    whole_number,
+)
+from lessonlib.fitting import Fit, Recipe, choose_recipe, fit_stack
+from lessonlib.heads import MixtureHead
+from lessonlib.mixture import GaussianMixture, VectorMixture
+
+MAX_TRAINING_NUMBERS = 50_000_000  # rows × columns × members
+MAX_COLUMNS = 1000
+MAX_COMPONENTS = 100
+MAX_MEMBERS = 1000
+
+
+@dataclass(frozen=True)
+class VarianceSplit:
+    """An ensemble's variance, in two parts."""
+
+    within: Floats
+    """The members' own variances, averaged: the noise that they expect."""
+    between: Floats
+    """The variance of the members' means: how much they disagree."""
+
+    @property
+    def total(self) -> Floats:
+        """The variance of the pooled prediction."""
+        return self.within + self.between
+
+
+@dataclass(frozen=True, repr=False)
+class _Trained:
+    _fit: Fit
+    recipe: Recipe
+    _input_names: tuple[Any, ...] | None
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.recipe})"
+
+    def _rows(self, x: ArrayLike) -> tuple[Floats, tuple[int, ...]]:
+        """`x` as a matrix, and the batch shape of its predictions."""
+        names = _column_names(x)
+        if names and self._input_names and names != self._input_names:
+            raise ValueError(f"x has the columns {names}, but training had {self._input_names}")
+        x, inputs = finite_array(x, "x"), self._fit.stack.sizes[0]
+        if inputs == 1 and x.ndim < 2:
+            x = x[..., None]
+        if x.shape[-1:] != (inputs,):
+            raise ValueError(f"x must have {inputs} column(s), as in training; found {x.shape}")
+        if x.size == 0:
+            raise ValueError("x is empty")
+        return x.reshape(-1, inputs), x.shape[:-1]
+
+    def _means(self, x: ArrayLike) -> Floats:
+        rows, batch = self._rows(x)
+        y = self._fit.baseline(rows) + self._fit.spread * self._fit.outputs(rows).mT
+        y = y.reshape(len(y), *batch, -1)
+        return y[..., 0] if y.shape[-1] == 1 else y
+
+    def _mixtures(self, x: ArrayLike) -> list[Floats]:
+        """Weights `(members, *batch, K)`, then means and sds with a coordinate axis before K."""
+        fit, (rows, batch) = self._fit, self._rows(x)
+        assert isinstance(fit.head, MixtureHead)
+        log_weights, means, sds = fit.head.read(fit.outputs(rows))
+        spread = fit.spread[..., None]
+        parts = np.exp(log_weights), fit.baseline(rows)[..., None] + spread * means, spread * sds
+        return [a.reshape(len(a), *batch, *a.shape[2:]) for a in parts]
+
+
+class LeastSquaresNetwork(_Trained):
+    """A network that answers with the mean. See `fit_least_squares`."""
+
+    def predict(self, x: ArrayLike) -> Floats:
+        """One guess for each row of `x`."""
+        return np.asarray(self._means(x)[0])
+
+
+class LeastSquaresEnsemble(_Trained):
+    """Least-squares networks fitted to bootstrap resamples."""
+
+    def members(self, x: ArrayLike) -> Floats:
+        """Each member's guess, with members on the first axis."""
+        return self._means(x)
+
+    def predict(self, x: ArrayLike) -> Floats:
+        """The members' average guess."""
+        return np.asarray(self.members(x).mean(axis=0))
+
+    def disagreement(self, x: ArrayLike) -> Floats:
+        """The sd of the members' guesses. It says nothing of the noise in `y`."""
+        return np.asarray(self.members(x).std(axis=0, ddof=1))
+
+
+class MixtureNetwork(_Trained):
+    """A network that answers with a distribution. See `fit_mixture_network`."""
+
+    def predict(self, x: ArrayLike) -> Any:
+        """A batch of `GaussianMixture`, or of `VectorMixture` if `y` had several columns."""
+        return _mixture(*(part[0] for part in self._mixtures(x)))
+
+
+class MixtureEnsemble(_Trained):
+    """Mixture networks fitted to bootstrap resamples."""
+
+    def members(self, x: ArrayLike) -> Any:
+        """Each member's mixture, with members on the first batch axis."""
+        return _mixture(*self._mixtures(x))
+
+    def predict(self, x: ArrayLike) -> Any:
+        """One mixture of all the members' components."""
+        parts = self._mixtures(x)
+        weights, means, sds = (np.concatenate(list(part), axis=-1) for part in parts)
+        return _mixture(weights / len(parts[0]), means, sds)
+
+    def variance_split(self, x: ArrayLike) -> VarianceSplit:
+        """Split the predicted variance into expected noise and disagreement."""
+        members = self.members(x)
+        return VarianceSplit(
+            within=members.var().mean(axis=0),
+            between=members.mean().var(axis=0),
+        )
+
+
+def fit_least_squares(
+    x: ArrayLike, y: ArrayLike, *, rng: Generator, recipe: Recipe | None = None
+) -> LeastSquaresNetwork:
+    """Train a network to minimise squared error.
+
+    >>> x = np.linspace(0, 10, 200)
+    >>> network = fit_least_squares(x, 3 * x, rng=np.random.default_rng(0))
+    >>> round(float(network.predict(5.0)))
+    15
+    """
+    return LeastSquaresNetwork(*_train(x, y, None, None, recipe, rng))
+
+
+def fit_mixture_network(
+    x: ArrayLike, y: ArrayLike, components: int = 3, *, rng: Generator, recipe: Recipe | None = None
+) -> MixtureNetwork:
+    """Train a network that predicts a Gaussian mixture over `y`.
+
+    Args:
+        x: The inputs, a row for each case.
+        y: The targets, a row for each case.
+        components: The number of Gaussians, K.
+        rng: The source of the first weights, the batches and the folds.
+        recipe: How to train. By default ten recipes compete on held-out rows, which suits data of
+            100 rows or more. Passing an earlier network's `.recipe` skips the contest.
+
+    >>> rng = np.random.default_rng(0)
+    >>> x = rng.uniform(1, 2, 500)
+    >>> y = x * rng.choice([-1, 1], 500) + rng.normal(0, 0.1, 500)  # two branches
+    >>> forecast = fit_mixture_network(x, y, components=2, rng=rng).predict(1.5)
+    >>> sorted(forecast.means.round(1).tolist())
+    [-1.5, 1.5]
+    """
+    k = whole_number(components, "components", most=MAX_COMPONENTS)
+    return MixtureNetwork(*_train(x, y, k, None, recipe, rng))
+
+
+def fit_least_squares_ensemble(
+    x: ArrayLike, y: ArrayLike, members: int = 5, *, rng: Generator, recipe: Recipe | None = None
+) -> LeastSquaresEnsemble:
+    """Train least-squares networks, each on its own resample of the rows, as one stack."""
+    members = whole_number(members, "members", least=2, most=MAX_MEMBERS)
+    return LeastSquaresEnsemble(*_train(x, y, None, members, recipe, rng))
+
+
+def fit_mixture_ensemble(
+    x: ArrayLike,
+    y: ArrayLike,
+    components: int = 3,
+    members: int = 5,
+    *,
+    rng: Generator,
+    recipe: Recipe | None = None,
+) -> MixtureEnsemble:
+    """Train mixture networks, each on its own resample of the rows, as one stack."""
+    k = whole_number(components, "components", most=MAX_COMPONENTS)
+    members = whole_number(members, "members", least=2, most=MAX_MEMBERS)
+    return MixtureEnsemble(*_train(x, y, k, members, recipe, rng))
+
+
+def _train(
+    x: ArrayLike,
+    y: ArrayLike,
+    components: int | None,
+    members: int | None,
+    recipe: Recipe | None,
+    rng: Generator,
+) -> tuple[Fit, Recipe, tuple[Any, ...] | None]:
+    names, x, y = _column_names(x), finite_rows(x, "x"), finite_rows(y, "y")
+    same_length(x=x, y=y)
+    n = whole_number(len(y), "the number of rows", least=2)
+    columns = whole_number(x.shape[1] + y.shape[1], "the number of columns", most=MAX_COLUMNS)
+    whole_number(n * columns * (members or 1), "rows × columns × members", most=MAX_TRAINING_NUMBERS)
+    if components is not None and (y == y[0]).all(axis=0).any():
+        raise ValueError("y is constant, so it has no spread for a mixture to describe")
+    recipe = recipe or choose_recipe(x, y, components, rng)
+    rows = np.arange(n)[None] if members is None else rng.integers(n, size=(members, n))
+    return fit_stack(x, y, rows, [recipe] * len(rows), components, rng), recipe, names
+
+
+def _column_names(x: object) -> tuple[Any, ...] | None:
+    """A data frame's column names, kept so that reordered columns cannot pass unnoticed."""
+    return tuple(x.columns) if hasattr(x, "columns") else None
+
+
+def _mixture(weights: Floats, means: Floats, sds: Floats) -> GaussianMixture | VectorMixture:
+    if means.shape[-2] == 1:
+        return GaussianMixture(weights, means[..., 0, :], sds[..., 0, :])
+    return VectorMixture(weights, means, sds)

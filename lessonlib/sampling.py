@@ -1,0 +1,125 @@
+"""Three ways to turn a uniform number `u` in [0, 1) into a draw from a list of probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from lessonlib import checks
+from lessonlib.checks import Floats, Integers
+
+
+@dataclass(frozen=True)
+class Scan:
+    """The `index` that a scan chose, and the number of `reads` that it took."""
+
+    index: int
+    reads: int
+
+
+def counted_scan(p: ArrayLike, u: float) -> Scan:
+    """Read entries in order until their running total exceeds `u`, and count the reads."""
+    p, u = _distribution(p), checks.finite_number(_uniform(u), "u")
+    last = int(np.flatnonzero(p)[-1])  # it takes whatever rounding leaves over
+    total, reads = 0.0, 0
+    for index, entry in enumerate(p[:last]):
+        total, reads = total + entry, reads + 1
+        if total > u:
+            return Scan(index, reads)
+    return Scan(last, reads + 1)
+
+
+def scan(p: ArrayLike, u: ArrayLike) -> int | Integers:
+    """The first index whose running total exceeds `u`, for one `u` or an array of them.
+
+    An entry of 0 is never chosen.
+
+    >>> scan([0.2, 0.5, 0.3], 0.6)
+    1
+    """
+    index = running_totals(_distribution(p)).searchsorted(_uniform(u), side="right")
+    return index if np.ndim(index) else int(index)
+
+
+def expected_reads(p: ArrayLike) -> float:
+    """The mean number of entries that a scan reads: Σ i·pᵢ, counting from 1.
+
+    >>> expected_reads([0.25, 0.25, 0.25, 0.25])
+    2.5
+    """
+    p = _distribution(p)
+    return float(np.arange(1, len(p) + 1) @ p)
+
+
+def binary_search(p: ArrayLike, u: ArrayLike) -> int | Integers:
+    """The scan's answer, from ⌈log₂ N⌉ reads of the running totals."""
+    u = _uniform(u)
+    index = search_rows(_distribution(p)[None], np.zeros(u.size, np.intp), u.ravel())
+    return index.reshape(u.shape).astype(np.intp) if u.ndim else int(index[0])
+
+
+def running_totals(p: Floats) -> Floats:
+    """Totals along the last axis. From the last entry above 0 they are infinite, whatever `u`."""
+    totals = p.cumsum(axis=-1)
+    last = p.shape[-1] - 1 - (p[..., ::-1] > 0).argmax(axis=-1, keepdims=True)
+    return np.where(np.arange(p.shape[-1]) >= last, np.inf, totals)
+
+
+def search_rows(p: Floats, row: Integers, u: Floats) -> Integers:
+    """Many binary searches at once: for each `u`, in its own `row` of `p`."""
+    halvings = (p.shape[1] - 1).bit_length()
+    totals = np.full((len(p), 2**halvings), np.inf)
+    totals[:, : p.shape[1]] = running_totals(p)
+    # After each halving `node` numbers the stretch of the table in which the answer lies.
+    node = row
+    for half in 2 ** np.arange(halvings)[::-1]:
+        middles = totals.ravel()[half - 1 :: 2 * half]
+        node = 2 * node + (middles.take(node) <= u)
+    return node & (2**halvings - 1)
+
+
+@dataclass(frozen=True)
+class AliasTable:
+    """Equal columns, each shared by at most two outcomes (Walker, 1977; Vose, 1991).
+
+    >>> table = AliasTable.of([0.25, 0.75])
+    >>> table.keep.tolist(), table.alias.tolist()
+    ([0.5, 1.0], [1, 1])
+    """
+
+    keep: Floats
+    """The share of column i that belongs to outcome i."""
+    alias: Integers
+    """The outcome that owns the rest of each column."""
+
+    @classmethod
+    def of(cls, p: ArrayLike) -> "AliasTable":
+        """Top up each short column from a tall one, until all are level."""
+        p = _distribution(p)
+        height = (p * (len(p) / p.sum())).tolist()
+        keep, alias = [1.0] * len(p), list(range(len(p)))
+        short = [i for i, h in enumerate(height) if h < 1]
+        tall = [i for i, h in enumerate(height) if h >= 1]
+        while short and tall:
+            i, donor = short.pop(), tall[-1]
+            keep[i], alias[i] = height[i], donor
+            height[donor] -= 1 - height[i]
+            if height[donor] < 1:
+                short.append(tall.pop())
+        return cls(np.array(keep), np.array(alias))
+
+    def sample(self, n: int, *, rng: Generator) -> Integers:
+        """Draw `n` times: pick a column, then one of its two owners."""
+        column = rng.integers(len(self.keep), size=checks.draw_count(n))
+        return np.where(rng.random(len(column)) < self.keep[column], column, self.alias[column])
+
+
+def _distribution(p: ArrayLike) -> Floats:
+    return checks.distributions(checks.finite_vector(p, "p"), "p")
+
+
+def _uniform(u: ArrayLike) -> Floats:
+    u = checks.finite_array(u, "u")
+    checks.require((u >= 0) & (u < 1), u, "u must be at least 0 and below 1")
+    return u
