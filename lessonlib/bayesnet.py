@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from lessonlib import checks, elimination
 from lessonlib.checks import Floats, Integers, whole_number
-from lessonlib.elimination import Factor
+from lessonlib.elimination import Factor, Plan
 from lessonlib.graphs import Graph, count_parameters, numbered_parents, state_counts
 from lessonlib.logspace import log
 from lessonlib.sampling import search_rows
@@ -111,16 +111,11 @@ class BayesNet:
 
     def marginal(self, name: Hashable, given: Mapping[Any, int] | None = None) -> Floats:
         """The exact distribution of one variable, given the states of any others."""
-        target, evidence = self._find(name), self._evidence(given)
-        # A variable with nothing asked or known below it sums to 1, and can be left out.
-        relevant, unvisited = {target, *evidence}, [target, *evidence]
-        while unvisited:
-            new = set(self._parents[unvisited.pop()]) - relevant
-            relevant |= new
-            unvisited += new
-        factors = self._observed(sorted(relevant), evidence, [target])
-        order = elimination.plan(factors, self.sizes, last=target)
-        return elimination.last_marginal(factors, order)[:, 0]
+        return elimination.last_marginal(*self._query(name, given))[:, 0]
+
+    def query_entries(self, name: Hashable, given: Mapping[Any, int] | None = None) -> int:
+        """The cost of `marginal`: the number of entries in all the tables that it builds."""
+        return self._query(name, given)[1].entries
 
     def marginals(self, given: Mapping[Any, int] | None = None) -> dict[Any, Floats]:
         """The exact distribution of every variable, in one sweep up the graph and one down."""
@@ -155,6 +150,17 @@ class BayesNet:
         for factor in self._factors:
             logs += factor.logs[(*(states[i] for i in factor.variables), 0)]
         return np.exp(logs, out=logs)
+
+    def _query(self, name: Hashable, given: Mapping[Any, int] | None) -> tuple[list[Factor], Plan]:
+        target, evidence = self._find(name), self._evidence(given)
+        # A variable with nothing asked or known below it sums to 1, and can be left out.
+        relevant, unvisited = {target, *evidence}, [target, *evidence]
+        while unvisited:
+            new = set(self._parents[unvisited.pop()]) - relevant
+            relevant |= new
+            unvisited += new
+        factors = self._observed(sorted(relevant), evidence, [target])
+        return factors, elimination.plan(factors, self.sizes, last=target)
 
     def _find(self, name: Hashable) -> int:
         if name not in self._column:

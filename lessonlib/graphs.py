@@ -39,6 +39,12 @@ def chain(n_variables: int) -> Graph:
     return {i: [i - 1] if i else [] for i in independent(n_variables)}
 
 
+def grid(side: int) -> Graph:
+    """A square picture in which each pixel's parents are the one to its left and the one above."""
+    side = whole_number(side, "side", most=3000)
+    return {i: [i - 1] * (i % side > 0) + [i - side] * (i >= side) for i in range(side * side)}
+
+
 def mutual_information(cases: ArrayLike, n_values: int) -> Floats:
     """The nats that each variable tells about each other one, by the cases' own frequencies."""
     k = whole_number(n_values, "n_values")

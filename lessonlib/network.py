@@ -69,7 +69,7 @@ class Stack:
         """Carry the loss's `slope` at the outputs back, and write the result into `gradient`."""
         for i in reversed(range(len(self.weights))):
             np.matmul(slope, layers[i].mT, out=gradient.weights[i])
-            np.einsum("muc->mu", slope, out=gradient.biases[i][..., 0])
+            gradient.biases[i][..., 0] = np.einsum("muc->mu", slope)  # a sum, but quicker
             if i > 0:
                 slope = self.weights[i].mT @ slope
                 slope *= 1 - layers[i] * layers[i]  # tanh′ = 1 − tanh²

@@ -1,0 +1,1 @@
+"""Figures and widgets: one module for each lesson. They take results, and compute none."""

@@ -1,0 +1,87 @@
+"""Axes, scenery and kinds of chart that several lessons share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessonlib import courtyard
+from lessonlib.checks import Floats
+from lessonlib.figures.palette import GUIDE, WORLD, Style
+from lessonlib.figures.panel import Axis, Column, Layer, Over, Panel, bars, line, points, shape
+from lessonlib.fork import CENTRE_LINE, LEVEL
+from lessonlib.tables import power_of_ten
+
+HEIGHT = Axis("Ending height (m)", -1.8, 1.8, [-1, 0, 1])
+READING = Axis("Reading (cm)", -50, 50, [-40, -20, 0, 20, 40])
+HEIGHT_BINS = np.linspace(-1.8, 1.8, 46)
+HEIGHTS = np.linspace(-1.8, 1.8, 181)
+
+
+def post(label: str = "post") -> Layer:
+    """The post, with y measured from the centre line."""
+    half = courtyard.POST_HALF_DIAGONAL
+    x = courtyard.POST_X + np.array([-half, 0, half, 0, -half])
+    return shape(GUIDE, x, [0, half, 0, -half, 0], label)
+
+
+def near_post(title: str, *layers: Layer) -> Panel:
+    """A close view of the post, with the same scale on both axes."""
+    x, y = Axis("x (m)", 2.3, 6.7, [3, 4, 5, 6]), Axis("Height (m)", -1.6, 1.6, [-1, 0, 1])
+    return Panel(title, x, y, [post(), *layers], height=None)
+
+
+def seen_from_above(positions: Floats, controls: str = "") -> tuple[Over | Floats, Over | Floats]:
+    """Courtyard positions `(..., 2)` as x and height, for a layer."""
+    x, height = positions[..., 0].round(2), (positions[..., 1] - CENTRE_LINE).round(2)
+    return (Over(controls, x), Over(controls, height)) if controls else (x, height)
+
+
+def histogram(
+    values: ArrayLike, edges: Floats, label: str, controls: str = "", style: Style = WORLD
+) -> Layer:
+    """Bars of the density of the values on the last axis."""
+    array = np.asarray(values)
+    counts = np.apply_along_axis(lambda row: np.histogram(row, edges)[0], -1, array)
+    density = counts / array.shape[-1] / np.diff(edges)
+    return bars(style, edges[:-1], edges[1:], Over(controls, density) if controls else density, 0, label)
+
+
+def height_densities(title: str, *layers: Layer, top: float = 4, bottom: float = 0) -> Panel:
+    """Densities over the ending height, with the stretch that is level with the post shaded."""
+    level = bars(GUIDE, -LEVEL, LEVEL, top, 0, "level with the post", opacity=0.15)
+    ticks = list(range(0, int(top) + 1, 1 if top < 7 else 2))
+    return Panel(title, HEIGHT, Axis("Density (per m)", bottom, top, ticks), [level, *layers])
+
+
+def fits(style: Style, x: ArrayLike, values: ArrayLike, label: str = "") -> list[Layer]:
+    """A mark for each fit in `(len(x), fits)`, and a line through their medians."""
+    x, values = np.asarray(x), np.asarray(values)
+    each = points(style, x.repeat(values.shape[1]), values.ravel(), label, size=3, opacity=0.6)
+    return [line(style, x, np.median(values, axis=1), size=1.5), each]
+
+
+def level(axis: Axis, y: Column, label: str = "", style: Style = WORLD) -> Layer:
+    """A horizontal line across an axis."""
+    return line(style, [axis.low, axis.high], y, label, size=1.5)
+
+
+def categories(title: str, names: Mapping[Any, str] | Sequence[Any]) -> Axis:
+    """An axis with a tick for each name, at 0, 1, 2, … or at the mapping's keys."""
+    ticks = dict(names) if isinstance(names, Mapping) else dict(enumerate(map(str, names)))
+    return Axis(title, min(ticks) - 0.5, max(ticks) + 0.5, ticks)
+
+
+def decades(title: str, low: int, high: int, every: int = 1) -> Axis:
+    """A logarithmic axis between two powers of ten."""
+    exponents = range(low, high + 1, every)
+    plain = low >= -3 and high <= 4
+    ticks = {10.0**e: f"{10.0**e:,g}" if plain else power_of_ten(e) for e in exponents}
+    return Axis(title, 10.0**low, 10.0**high, ticks, log=True)
+
+
+def doubling(title: str, values: ArrayLike) -> Axis:
+    """A logarithmic axis with a tick at each value."""
+    ticks = np.asarray(values, float).tolist()
+    return Axis(title, ticks[0] / 1.4, ticks[-1] * 1.4, ticks, log=True)

@@ -1,0 +1,118 @@
+"""Lesson 3: predict a distribution."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lessonlib.checks import Floats
+from lessonlib.figures.common import (
+    HEIGHT_BINS,
+    HEIGHTS,
+    categories,
+    fits,
+    height_densities,
+    histogram,
+    level,
+    near_post,
+    seen_from_above,
+)
+from lessonlib.figures.palette import GUESS, MODEL, WORLD
+from lessonlib.figures.panel import Axis, Layer, Over, Panel, cloud, line, points, strands
+from lessonlib.figures.widget import Control, Readout, Widget, reading_control
+from lessonlib.figures.wording import listed
+from lessonlib.mixture import GaussianMixture
+
+_COARSE = HEIGHTS[::2]
+
+
+def density_curves(mixtures: Sequence[GaussianMixture]) -> Floats:
+    """Each batch's density along `HEIGHTS`, of shape `(len(mixtures), batch, heights)`."""
+    return np.array([np.exp(mixture.logpdf(HEIGHTS[:, None])).T for mixture in mixtures]).round(3)
+
+
+def weights_in_order(mixtures: Sequence[GaussianMixture]) -> list[list[str]]:
+    """Each mixture's weights as text, from the lowest component to the highest."""
+    ordered = (np.take_along_axis(m.weights, m.means.argsort(), -1) for m in mixtures)
+    return [[listed(row) for row in weights] for weights in ordered]
+
+
+def component_control(components: Sequence[int], start: int) -> Control:
+    """The slider for K."""
+    return Control("k", "Components K", components, start)
+
+
+def opening(heights: Floats, guess: float, draws: Floats, mixture: GaussianMixture) -> list[Panel]:
+    """Real heights beside one guess and a mixture's draws, then under the mixture's density."""
+    rows = np.linspace(-0.25, 0.25, len(draws))
+    layers = [
+        cloud(WORLD, heights[: len(draws)], 2 + rows),
+        points(GUESS, guess, 1, size=7),
+        cloud(MODEL, draws, rows),
+    ]
+    x = Axis("Ending height (m)", -1.8, 1.8, [-1, 0, 1])
+    names = categories("", ["mixture", "mean", "world"])
+    real = histogram(heights, HEIGHT_BINS, "real endings")
+    curve = line(MODEL, HEIGHTS, np.exp(mixture.logpdf(HEIGHTS)), "mixture", dashed=False)
+    return [
+        Panel("Three answers to one reading", x, names, layers),
+        height_densities("The curve behind the draws", real, curve, top=3),
+    ]
+
+
+def nll_by_components(
+    title: str, components: Sequence[int], nll: Floats, floor: float, *extra: Layer
+) -> Panel:
+    """Held-out NLL `(K, fits)` above the world's entropy."""
+    x = categories("Components K", {k: str(k) for k in components})
+    span = float(nll.max()) - floor
+    y = Axis("Held-out NLL (nats)", floor - 0.1 * span, floor + 1.1 * span)
+    layers = [level(x, floor, "the world's floor"), *fits(MODEL, components, nll, "each fit")]
+    return Panel(title, x, y, [*layers, *extra])
+
+
+def cured(one: Floats, several: Floats, components: int, endings: Floats) -> list[Panel]:
+    """Draws of (x, y) from one Gaussian and from a mixture, over real endings."""
+    real = cloud(WORLD, *seen_from_above(endings), "real")
+    return [
+        near_post("One Gaussian", real, cloud(MODEL, *seen_from_above(one), "drawn")),
+        near_post(f"{components} components", real, cloud(MODEL, *seen_from_above(several), "drawn")),
+    ]
+
+
+def mixture_widget(
+    components: Sequence[int],
+    readings: Floats,
+    mixtures: Sequence[GaussianMixture],
+    heights: Floats,
+    nll: Floats,
+    model_level: Floats,
+    true_level: Floats,
+) -> Widget:
+    """K and reading → the density over real endings `(readings, n)`, and its components."""
+    parts = np.full((len(components), len(readings), max(components), len(_COARSE)), np.nan)
+    for row, mixture in zip(parts, mixtures, strict=True):
+        share = mixture.responsibilities(_COARSE[:, None])
+        density = share * np.exp(mixture.logpdf(_COARSE[:, None]))[..., None]
+        row[:, : share.shape[-1]] = density.transpose(1, 2, 0).round(3)
+    both, x = "k reading", strands(np.tile(_COARSE, (max(components), 1)))
+    real = histogram(heights, HEIGHT_BINS, "real endings", "reading")
+    whole = line(MODEL, HEIGHTS, Over(both, density_curves(mixtures)), "mixture", dashed=False)
+    pieces = line(MODEL, x, Over(both, strands(parts)), "weight × component", size=1.5)
+    return Widget(
+        [component_control(components, 1), reading_control(readings)],
+        [
+            height_densities("The forecast", real, whole, top=6),
+            height_densities("Its components", pieces, top=6),
+        ],
+        [
+            Readout("NLL at this reading", both, nll, "{:.2f} nats"),
+            Readout("Level: model", both, model_level, "{:.1%}"),
+            Readout("Level: world", "reading", true_level, "{:.1%}"),
+            Readout("Weights, low to high", both, weights_in_order(mixtures)),
+        ],
+        {
+            "One Gaussian": {"k": 1, "reading": 0},
+            "Three kinds of ending": {"k": 3, "reading": 0},
+            "A clear reading": {"k": 3, "reading": 30},
+        },
+    )

@@ -1,0 +1,60 @@
+"""Turn a widget's panel into an Altair chart whose layers read from named data sets."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+from altair.utils.schemapi import debug_mode
+
+from lessonlib.figures.palette import GRID, GUIDE, MARK, marker_path
+from lessonlib.figures.panel import FONT_SIZE, Axis, Layer, Panel
+
+
+def to_vega_lite(panel: Panel, names: Sequence[str]) -> dict[str, Any]:
+    """The chart's specification, without data. Layer i reads the data set `names[i]`."""
+    with debug_mode(False):  # validating every piece as it is made takes longer than the lesson
+        width, height = panel.plot_size
+        layers = [_chart(panel, *pair) for pair in zip(panel.layers, names, strict=True)]
+        chart = alt.LayerChart(layer=layers, width=width, height=height, padding=panel.padding)
+        specification = chart.to_dict(validate=False)
+    words = {"labelFontSize": FONT_SIZE, "titleFontSize": FONT_SIZE, "titleFontWeight": "normal"}
+    colours = {"labelColor": MARK.css, "titleColor": MARK.css, "gridColor": GRID.css}
+    lines = {"domainColor": GUIDE.css, "tickColor": GUIDE.css}
+    specification["config"] = {
+        "aria": False,
+        "view": {"stroke": None},
+        "axis": {**words, **colours, **lines, "labelFlush": False, "labelOverlap": False},
+        "axisX": {"grid": False, "titleY": 24, "domain": bool(panel.x.labels())},
+        "axisY": {"grid": panel.y.grid, "domain": False, "ticks": False, "labelPadding": 6, "titleX": 17 - panel.padding["left"]},
+    }
+    return {**specification, "autosize": "none", "background": "transparent"}
+
+
+def _chart(panel: Panel, layer: Layer, name: str) -> alt.Chart:
+    colour = layer.style.css
+    marks: dict[str, dict[str, Any]] = {
+        "line": {"type": "line", "order": False, "strokeWidth": layer.size, "strokeDash": layer.dash},
+        "shape": {"type": "line", "order": False, "strokeWidth": 0, "fill": colour},
+        "area": {"type": "area", "order": False},
+        "points": {"type": "point", "filled": True, "size": 4 * layer.size**2, "shape": marker_path(layer.style)},
+        "bars": {"type": "rect"},
+        "text": {"type": "text", "fontSize": FONT_SIZE},
+    }
+    channels: dict[str, Any] = {column: {"field": column} for column in layer.columns}
+    channels |= {"x": _position("x", panel.x), "y": _position("y", panel.y)}
+    mark = alt.MarkDef(**marks[layer.kind], color=colour, opacity=layer.opacity, clip=True)
+    return alt.Chart(alt.NamedData(name), mark=mark, encoding=alt.FacetedEncoding(**channels))
+
+
+def _position(name: str, axis: Axis) -> dict[str, Any]:
+    at, labels = list(axis.labels()), list(axis.labels().values())
+    look_up = f"{json.dumps(labels)}[indexof({json.dumps(at)}, datum.value)]"
+    scale = {"type": "log"} if axis.log else {"zero": False}
+    return {
+        "field": name,
+        "type": "quantitative",
+        "stack": None,
+        "scale": {"domain": [float(axis.low), float(axis.high)], "nice": False, **scale},
+        "axis": {"title": axis.title or None, "values": at, "labelExpr": look_up},
+    }

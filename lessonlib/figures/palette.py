@@ -1,0 +1,54 @@
+"""One colour for each concept, and a dash and a marker for those who cannot see the colour."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a concept is drawn. On the site its colour is the CSS variable `--<name>`."""
+
+    name: str
+    light: str
+    dark: str
+    dash: tuple[float, ...] = ()
+    marker: str = "circle"
+
+    @property
+    def css(self) -> str:
+        """The themed colour, with a fallback for pages outside the site."""
+        return f"var(--{self.name},{'currentColor' if self.name == 'ink' else self.light})"
+
+
+WORLD = Style("world", "#1c64b0", "#6cb2f5")  # the truth, and real data
+GUESS = Style("guess", "#b85200", "#ffa057", (2, 3), "cross")  # one answer, or the naive model
+MODEL = Style("model", "#ad2f86", "#f08ad0", (7, 3), "diamond")  # a fitted distribution
+RIVAL = Style("rival", "#0b7a5e", "#4fd1a9", (8, 3, 2, 3), "square")  # a second one beside it
+MARK = Style("ink", "#22262e", "#e6e8ee", (), "triangle-up")  # what to look at, and all text
+GUIDE = Style("guide", "#6a7180", "#9aa2b3", (4, 4))  # references and scenery
+GRID = Style("grid", "#e4e6eb", "#363b47")
+STYLES = WORLD, GUESS, MODEL, RIVAL, MARK, GUIDE, GRID
+
+# Outlines of the markers, within a square from −1 to 1 whose y points down.
+MARKERS = {
+    "cross": [
+        (-1, -0.6), (-0.6, -1), (0, -0.4), (0.6, -1), (1, -0.6), (0.4, 0),
+        (1, 0.6), (0.6, 1), (0, 0.4), (-0.6, 1), (-1, 0.6), (-0.4, 0),
+    ],
+    "diamond": [(0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)],
+    "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+    "triangle-up": [(0, -1.2), (1.15, 0.9), (-1.15, 0.9)],
+}  # fmt: skip
+
+
+def marker_path(style: Style) -> str:
+    """A style's marker as SVG path data."""
+    if style.marker == "circle":
+        return "M-1,0A1,1 0 1 0 1,0A1,1 0 1 0 -1,0Z"
+    return "M" + "L".join(f"{x},{y}" for x, y in MARKERS[style.marker]) + "Z"
+
+
+def stylesheet() -> str:
+    """The CSS that gives each variable its value. Print keeps the light colours."""
+    light = "".join(f"--{style.name}:{style.light};" for style in STYLES)
+    dark = "".join(f"--{style.name}:{style.dark};" for style in STYLES)
+    return f":root{{{light}}}@media screen{{[data-md-color-scheme=slate]{{{dark}}}}}"

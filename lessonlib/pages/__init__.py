@@ -1,0 +1,1 @@
+"""The MkDocs hook that runs pages. It knows nothing of any one lesson."""

@@ -1,0 +1,54 @@
+"""Files that every page shares. They are made from installed packages, so none is vendored."""
+
+import base64
+import io
+from collections.abc import Callable
+from importlib.metadata import distribution
+from pathlib import Path
+
+from lessonlib.figures.palette import stylesheet
+from lessonlib.pages.cache import Cache
+
+STATIC = Path(__file__).with_name("static")
+
+# Latin, Greek, accents, punctuation, letter-like symbols, arrows, operators, bracket pieces, and
+# the bold, italic and double-struck alphabets.
+_MATHS_CHARACTERS = (
+    "20-7E,A0-FF,2C6-2DC,300-30C,391-3F5,2010-2064,20D7,2102-2134,2190-21D4,2200-22FF,"
+    "2308-230B,239B-23B7,23DE-23DF,27C2,27E8-27E9,2AEB,1D400-1D467,1D4A9,1D53C,1D6E2-1D71B"
+)
+
+
+def shared_assets(cache: Cache) -> dict[str, bytes]:
+    """Each file's content, by its path in the site."""
+    slow: dict[str, Callable[[], bytes]] = {"vega.js": _vega, "maths.woff2": _maths_font}
+    assets = {path.name: path.read_bytes() for path in STATIC.glob("*.js")}
+    assets["palette.css"] = stylesheet().encode()
+    for name, make in slow.items():
+        stored = cache.get(name) or cache.put(name, base64.b64encode(make()).decode())
+        assets[name] = base64.b64decode(stored)
+    return {f"assets/{name}": content for name, content in assets.items()}
+
+
+def _vega() -> bytes:
+    """Vega alone: charts are compiled from Vega-Lite at build time."""
+    import vl_convert
+
+    exports = "window.vega = {View: vega.View, parse: vega.parse};"
+    return vl_convert.javascript_bundle(exports).encode()
+
+
+def _maths_font() -> bytes:
+    """A subset of STIX Two Math, without which brackets do not stretch. It keeps its licence."""
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
+    path = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+    font = TTFont(str(path), recalcTimestamp=False)
+    options = subset.Options(name_IDs=["*"], hinting=False, layout_features=["ssty", "dtls"])
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=subset.parse_unicodes(_MATHS_CHARACTERS))
+    subsetter.subset(font)
+    font.flavor, out = "woff2", io.BytesIO()
+    font.save(out)
+    return out.getvalue()

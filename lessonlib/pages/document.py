@@ -1,0 +1,75 @@
+"""A page between its source and its HTML: Markdown with slots, and the code that fills them.
+
+Whatever is computed goes into a slot, and the slots are filled after MkDocs has rendered the
+Markdown. So a computed value is never read as Markdown, and kernels run while MkDocs works.
+"""
+
+import ast
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from mkdocs.utils import get_relative_url
+
+from lessonlib.pages.errors import PageError
+from lessonlib.pages.runner import Step
+
+SLOT = re.compile("\ue000(\\d+)\ue001")
+
+
+@dataclass
+class Document:
+    """Collects a page's steps, slots, links and questions as its source is read."""
+
+    url: str
+    markdown: str = ""
+    steps: list[Step] = field(default_factory=list)
+    links: list[tuple[int, str]] = field(default_factory=list)
+    questions: dict[str, int] = field(default_factory=dict)  # the line of each scored id
+    assets: dict[str, str] = field(default_factory=dict)  # files that the page needs, by path
+    course_map: Callable[[], str] = str
+    _slots: list[Callable[[], str]] = field(default_factory=list)
+    _results: Sequence[Any] = ()
+
+    def run(self, step: Step) -> Callable[[], Any]:
+        """Queue a step. The function returned gives its result, once the page has run."""
+        self.steps.append(step)
+        index = len(self.steps) - 1
+        return lambda: self._results[index]
+
+    def call(self, helper: str, line: int, *expressions: str, text: str | None = None) -> Callable[[], Any]:
+        """Queue a call of a function in `kernel.py`, on expressions and perhaps a string."""
+        for expression in expressions:
+            if not is_expression(expression):
+                raise PageError(line, f"this is not a Python expression: {expression!r}")
+        arguments = [f"({e}\n)" for e in expressions] + [repr(text)] * (text is not None)
+        return self.run(Step(f"_page.{helper}({', '.join(arguments)})", line))
+
+    def slot(self, html: str | Callable[[], str]) -> str:
+        """A mark that passes through Markdown untouched, and is then replaced by `html`."""
+        self._slots.append((lambda: html) if isinstance(html, str) else html)
+        return f"\ue000{len(self._slots) - 1}\ue001"
+
+    def block(self, html: str | Callable[[], str]) -> str:
+        """A slot that stands between paragraphs, not inside one."""
+        return f"\n\n\ue002{self.slot(html)}\n\n"
+
+    def relative(self, url: str) -> str:
+        """The way from this page to a URL given from the site's root."""
+        return get_relative_url(url, self.url)
+
+    def fill(self, content: str, results: Sequence[Any]) -> str:
+        """Put the results into the HTML that MkDocs made of `markdown`."""
+        self._results = results
+        content = re.sub(f"<p>\ue002({SLOT.pattern})</p>", r"\1", content)
+        return SLOT.sub(lambda slot: self._slots[int(slot[1])](), content)
+
+
+def is_expression(code: str) -> bool:
+    """Whether `code` is one Python expression."""
+    try:
+        ast.parse(code.strip(), mode="eval")
+    except SyntaxError:
+        return False
+    return True

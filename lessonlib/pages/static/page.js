@@ -1,0 +1,25 @@
+// Small additions to the theme: what scrolls takes focus, search has a name, print unfolds answers.
+
+const sideways = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (target.scrollWidth > target.clientWidth + 1) target.tabIndex = 0;
+    else target.removeAttribute("tabindex");
+  }
+});
+
+function prepare() {
+  const scrollers = document.querySelectorAll(".formula, pre > code, .md-typeset__scrollwrap");
+  for (const scroller of scrollers) sideways.observe(scroller);
+  document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
+}
+
+prepare();
+addEventListener("load", prepare); // by then the theme has wrapped the tables
+
+// Paper cannot be unfolded.
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = [...document.querySelectorAll(".md-content details:not([open])")];
+  for (const details of folded) details.open = true;
+});
+addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)));

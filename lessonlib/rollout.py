@@ -1,0 +1,165 @@
+"""Feeding a model its own output, and measuring how long the result can be trusted.
+
+Paths have shape `(paths, steps + 1, coordinates)`. A step is any function from a matrix of states
+and a random generator to the next states, so the world and every model of it look alike.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from lessonlib import checks, courtyard
+from lessonlib.checks import Floats, finite_array, finite_rows, positive_number, whole_number
+from lessonlib.fork import Fork
+from lessonlib.novelty import nearest
+from lessonlib.predictors import LeastSquaresNetwork, MixtureNetwork
+from lessonlib.scoring import sample_crps
+from lessonlib.tables import refuse_if_too_large
+
+Step = Callable[[Floats, Generator], Floats]
+
+
+@dataclass(frozen=True)
+class JoltedCourtyard:
+    """The courtyard on rough ground. A state is (x, y, vx, vy).
+
+    Args:
+        seconds: The length of a step.
+        jolt: The sd, in m/s, of the random kick that each velocity gets before each step.
+    """
+
+    seconds: float = 0.4
+    jolt: float = 0.1
+
+    def __post_init__(self) -> None:
+        positive_number(self.seconds, "seconds")
+        positive_number(self.jolt, "jolt", or_zero=True)
+
+    def starts(self, n: int, *, rng: Generator) -> Floats:
+        """The states of `n` balls as they leave the fork's launcher."""
+        launches = Fork().launch(n, rng=rng)
+        balls = Fork().start(launches.aim, launches.speed)
+        return np.hstack([balls.position, balls.velocity])
+
+    def step(self, states: Floats, rng: Generator) -> Floats:
+        """Jolt each ball, and let it move."""
+        velocity = rng.normal(states[:, 2:], self.jolt)
+        balls = courtyard.advance(states[:, :2], velocity, self.seconds)
+        return np.hstack([balls.position, balls.velocity])
+
+
+def transitions(paths: ArrayLike) -> tuple[Floats, Floats]:
+    """What a step model trains on: each state, and the change that followed it."""
+    paths = _paths(paths, "paths")
+    width = paths.shape[-1]
+    return paths[:, :-1].reshape(-1, width), np.diff(paths, axis=1).reshape(-1, width)
+
+
+def mean_step(network: LeastSquaresNetwork) -> Step:
+    """A step that adds the network's expected change."""
+    return lambda states, rng: states + network.predict(states).reshape(states.shape)
+
+
+def drawn_step(network: MixtureNetwork) -> Step:
+    """A step that adds a draw from the network's distribution of changes."""
+    return lambda states, rng: (
+        states + network.predict(states).sample(1, rng=rng).reshape(states.shape)
+    )
+
+
+def roll_out(step: Step, starts: ArrayLike, steps: int, *, rng: Generator) -> Floats:
+    """Imagine a path from each start, by feeding `step` its own output.
+
+    >>> halve = lambda states, rng: states / 2
+    >>> roll_out(halve, [[8.0]], steps=3, rng=np.random.default_rng(0)).ravel().tolist()
+    [8.0, 4.0, 2.0, 1.0]
+    """
+    states, steps = [finite_rows(starts, "starts")], whole_number(steps, "steps", least=0)
+    refuse_if_too_large([steps + 1, *states[0].shape], "the rollout")
+    for _ in range(steps):
+        states.append(_take(step, states[-1], rng))
+    return np.stack(states, axis=1)
+
+
+def imagine(
+    step: Step, real: ArrayLike, draws: int, *, rng: Generator, look_every: int | None = None
+) -> Floats:
+    """Several rollouts from the start of each real path, of shape `(draws, *real.shape)`.
+
+    With `look_every`, the model is handed the true state again after that many steps. At 1 it is
+    always fed the truth.
+    """
+    real, draws = _paths(real, "real"), whole_number(draws, "draws")
+    refuse_if_too_large([draws, *real.shape], "the rollout")
+    steps = real.shape[1] - 1
+    stretch = steps if look_every is None else whole_number(look_every, "look_every")
+    imagined = np.tile(real, (draws, 1, 1))
+    for k in range(0, steps, stretch):
+        starts, length = np.tile(real[:, k], (draws, 1)), min(stretch, steps - k)
+        imagined[:, k + 1 : k + 1 + length] = roll_out(step, starts, length, rng=rng)[:, 1:]
+    return imagined.reshape(draws, *real.shape)
+
+
+def crps_by_step(imagined: ArrayLike, real: ArrayLike) -> Floats:
+    """The CRPS at each step, averaged over paths and coordinates, which must share a unit."""
+    return np.asarray(sample_crps(imagined, _paths(real, "real")).mean(axis=(0, 2)))
+
+
+def trusted_horizon(scores: ArrayLike, tolerance: float, seconds: float) -> float:
+    """When the score first passes `tolerance`, in seconds, interpolated between steps.
+
+    `scores[0]` belongs to the start. If it never passes, this is the whole time measured.
+
+    >>> trusted_horizon([0.0, 0.1, 0.3], tolerance=0.2, seconds=2)
+    3.0
+    """
+    scores = checks.finite_vector(scores, "scores")
+    too_high = scores > positive_number(tolerance, "tolerance")
+    seconds = positive_number(seconds, "seconds")
+    if not too_high.any():
+        return seconds * (len(scores) - 1)
+    k = int(too_high.argmax())
+    return seconds * float(np.interp(tolerance, scores[k - 1 : k + 1], [k - 1, k])) if k else 0.0
+
+
+def in_post(paths: ArrayLike) -> checks.Booleans:
+    """Whether each state has the ball's centre inside the post."""
+    return courtyard.depth_in_post(finite_array(paths, "paths")[..., :2]) > 0
+
+
+def off_data(paths: ArrayLike, training: ArrayLike, radius: float) -> checks.Booleans:
+    """Whether each state is further than `radius` from every state in the training paths."""
+    paths, training = finite_array(paths, "paths"), _paths(training, "training")
+    found = nearest(paths.reshape(-1, paths.shape[-1]), training.reshape(-1, training.shape[-1]))
+    return (found.distance > positive_number(radius, "radius")).reshape(paths.shape[:-1])
+
+
+def error_bound(step_error: float, stretch: float, steps: int) -> float:
+    """The most that a state can be wrong by after k steps: ε(1 + L + … + Lᵏ⁻¹).
+
+    >>> round(error_bound(0.01, stretch=2, steps=3), 6)
+    0.07
+    """
+    epsilon = positive_number(step_error, "step_error", or_zero=True)
+    stretch = positive_number(stretch, "stretch", or_zero=True)
+    bound = 0.0
+    for _ in range(whole_number(steps, "steps", least=0, most=10**7)):
+        bound = stretch * bound + epsilon
+    return bound
+
+
+def _take(step: Step, states: Floats, rng: Generator) -> Floats:
+    after = finite_array(step(states.copy(), rng), "the step's output")
+    if after.shape != states.shape:
+        raise ValueError(f"the step turned states of shape {states.shape} into {after.shape}")
+    return after
+
+
+def _paths(values: ArrayLike, name: str) -> Floats:
+    paths = finite_array(values, name)
+    if paths.ndim != 3 or paths.shape[1] < 2 or paths.size == 0:
+        raise ValueError(f"{name} must have shape (paths, steps + 1, coordinates): {paths.shape}")
+    return paths
