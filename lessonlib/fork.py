@@ -25,7 +25,7 @@ LEVEL = 0.55  # an ending within this of the centre line is "level with the post
 BAND = 1.0  # an aim that ends within this of the centre line is in "the band"
 HEIGHT_EDGES = np.linspace(0, courtyard.HEIGHT, 1001)  # the cells of the true height density
 
-_AIM_CELLS = np.linspace(-1.2, 1.2, 2401)
+_AIM_CELLS = np.linspace(-1.6, 1.6, 3201)
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ class Fork:
         belief = self.posterior(finite_array(reading, "reading")[..., None], n_readings)
         chance_of_aim = np.diff(belief.cdf(_AIM_CELLS))
         if (chance_of_aim.sum(-1) < 1 - 1e-6).any():
-            raise ValueError("reading is too far out: the aim must be within 1.2 m of the line")
+            raise ValueError("reading is too far out: the aim must be within 1.6 m of the line")
         return np.asarray(chance_of_aim @ self._height_given_aim / np.diff(HEIGHT_EDGES))
 
     def height_mass(

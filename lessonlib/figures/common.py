@@ -26,9 +26,9 @@ def post(label: str = "post") -> Layer:
     return shape(GUIDE, x, [0, half, 0, -half, 0], label)
 
 
-def near_post(title: str, *layers: Layer) -> Panel:
+def near_post(title: str, *layers: Layer, reach: float = 1.6) -> Panel:
     """A close view of the post, with the same scale on both axes."""
-    x, y = Axis("x (m)", 2.3, 6.7, [3, 4, 5, 6]), Axis("Height (m)", -1.6, 1.6, [-1, 0, 1])
+    x, y = Axis("x (m)", 2.3, 6.7, [3, 4, 5, 6]), Axis("Height (m)", -reach, reach, [-1, 0, 1])
     return Panel(title, x, y, [post(), *layers], height=None)
 
 
@@ -52,7 +52,7 @@ def height_densities(title: str, *layers: Layer, top: float = 4, bottom: float =
     """Densities over the ending height, with the stretch that is level with the post shaded."""
     level = bars(GUIDE, -LEVEL, LEVEL, top, 0, "level with the post", opacity=0.15)
     ticks = list(range(0, int(top) + 1, 1 if top < 7 else 2))
-    return Panel(title, HEIGHT, Axis("Density (per m)", bottom, top, ticks), [level, *layers])
+    return Panel(title, HEIGHT, Axis("Density (per m)", bottom, top, ticks), [level, *layers], 204)
 
 
 def fits(style: Style, x: ArrayLike, values: ArrayLike, label: str = "") -> list[Layer]:

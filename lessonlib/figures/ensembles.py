@@ -79,6 +79,6 @@ def ensemble_widget(
         {
             "Little data": {"launches": launches[0], "reading": 0},
             "Much data": {"launches": launches[-1], "reading": 0},
-            "Beyond the data": {"launches": launches[-1], "reading": 80},
+            "Beyond the data": {"launches": launches[-1], "reading": 110},
         },
     )

@@ -51,7 +51,7 @@ def explorer(
         histogram(np.asarray(heights), HEIGHT_BINS, "real", "reading"),
         line(MODEL, HEIGHTS, Over("k reading", density_curves(mixtures)), "mixture", dashed=False),
         cloud(MODEL, Over("k reading", draws.clip(-1.78, 1.78).round(2)), -0.3, "draws"),
-        top=6,
+        top=5,
         bottom=-0.6,
     )
     shown = points(MARK, Over("k", components), Over("k", nll[:, 0]), "this fit", size=6)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from lessonlib.checks import Floats
+from lessonlib.checks import Booleans, Floats
 from lessonlib.figures.common import level, near_post, seen_from_above
 from lessonlib.figures.palette import GUESS, GUIDE, MARK, MODEL, RIVAL, WORLD, Style
 from lessonlib.figures.panel import Axis, Layer, Over, Panel, area, line, points, strands
@@ -27,9 +27,11 @@ def _paths(style: Style, paths: Floats, label: str, controls: str = "") -> list[
     ]
 
 
-def imagined_paths(name: str, imagined: Floats, real: Floats) -> Panel:
-    """One model's rollouts over real paths from the same start."""
-    return near_post(name, *_paths(WORLD, real, "real"), *_paths(MODELS[name], imagined, "imagined"))
+def imagined_paths(name: str, imagined: Floats, real: Floats, inside: Booleans) -> Panel:
+    """One model's rollouts over real paths from the same start, with states `inside` marked."""
+    layers = *_paths(WORLD, real, "real"), *_paths(MODELS[name], imagined, "imagined")
+    marks = points(MARK, *seen_from_above(imagined[inside]), "inside it", size=3)
+    return near_post(name, *layers, marks, reach=1.9)
 
 
 def _bands(style: Style, times: Floats, values: Floats, label: str) -> list[Layer]:
@@ -42,7 +44,7 @@ def _bands(style: Style, times: Floats, values: Floats, label: str) -> list[Laye
 
 def by_time(title: str, y: Axis, times: Floats, curves: Mapping[str, Floats], *extra: Layer) -> Panel:
     """A curve `(fits, times)` for each model."""
-    layers = [layer for name, c in curves.items() for layer in _bands(MODELS[name], times, c, name.lower())]
+    layers = [layer for name, c in curves.items() for layer in _bands(MODELS[name], times, c, name)]
     return Panel(title, Axis("Time ahead (s)", 0, times[-1]), y, [*layers, *extra])
 
 
@@ -73,13 +75,14 @@ def horizon_widget(
         "Futures from one start",
         *_paths(WORLD, real_paths, "real", "horizon"),
         *_paths(MODEL, model_paths, "imagined", "model horizon"),
+        reach=1.9,
     )
     layers = [
         line(WORLD, times, truth, "the world"),
         line(MODEL, times, Over("model", crps), "this model"),
         points(MARK, Over("horizon", times[1:]), Over("model horizon", crps[:, 1:]), size=6),
     ]
-    score = Panel("Score over all starts", Axis("Time ahead (s)", 0, times[-1]), Axis("CRPS (m)", 0, 0.55), layers, 204)
+    score = Panel("Score over all starts", Axis("Time ahead (s)", 0, times[-1]), Axis("CRPS (m)", 0, 0.55), layers, 242)
     return Widget(
         [Control("model", "Model", names, names[1], menu=True), Control("horizon", "Horizon", times[1:], times[-1], "{:.1f} s")],
         [view, score],

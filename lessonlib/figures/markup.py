@@ -24,7 +24,7 @@ def still_panel(panel: Panel | Figure, alt: str) -> str:
 
 def framed(panel: Panel | None, svg: str, alt: str) -> str:
     """A drawing under its panel's title and key."""
-    head = ""
+    head, kind = "", "drawing" if panel is None or panel.x.labels() else "drawing centred"
     if panel is not None:
         key = "".join(
             f"<span>{_swatch(layer)} {escape(layer.label)}</span> "
@@ -32,7 +32,7 @@ def framed(panel: Panel | None, svg: str, alt: str) -> str:
             if layer.label
         )
         head = f'<div class="panel-title">{escape(panel.title)}</div><div class="key">{key}</div>'
-    drawing = f'<div class="drawing" role="img" aria-label="{escape(alt)}">{_compact(svg)}</div>'
+    drawing = f'<div class="{kind}" role="img" aria-label="{escape(alt)}">{_compact(svg)}</div>'
     return f'<div class="panel">{head}{drawing}</div>'
 
 

@@ -54,8 +54,8 @@ def opening(heights: Floats, guess: float, draws: Floats, mixture: GaussianMixtu
     real = histogram(heights, HEIGHT_BINS, "real endings")
     curve = line(MODEL, HEIGHTS, np.exp(mixture.logpdf(HEIGHTS)), "mixture", dashed=False)
     return [
-        Panel("Three answers to one reading", x, names, layers),
-        height_densities("The curve behind the draws", real, curve, top=3),
+        Panel("Three answers to one reading", x, names, layers, 204),
+        height_densities("The curve behind the draws", real, curve, top=2),
     ]
 
 
@@ -101,8 +101,8 @@ def mixture_widget(
     return Widget(
         [component_control(components, 1), reading_control(readings)],
         [
-            height_densities("The forecast", real, whole, top=6),
-            height_densities("Its components", pieces, top=6),
+            height_densities("The forecast", real, whole, top=5),
+            height_densities("Its components", pieces, top=5),
         ],
         [
             Readout("NLL at this reading", both, nll, "{:.2f} nats"),

@@ -43,7 +43,7 @@ def _chart(panel: Panel, layer: Layer, name: str) -> alt.Chart:
     }
     channels: dict[str, Any] = {column: {"field": column} for column in layer.columns}
     channels |= {"x": _position("x", panel.x), "y": _position("y", panel.y)}
-    mark = alt.MarkDef(**marks[layer.kind], color=colour, opacity=layer.opacity, clip=True)
+    mark = alt.MarkDef(**marks[layer.kind], color=colour, opacity=layer.opacity, clip=layer.kind != "points" or layer.style != MARK)
     return alt.Chart(alt.NamedData(name), mark=mark, encoding=alt.FacetedEncoding(**channels))
 
 

@@ -21,12 +21,13 @@ def sheet(title: str, rows: ArrayLike, names: Sequence[str] = (), controls: str 
     side, pitch = round(pixels**0.5), 1 + _GAP
     row, column, down, across = np.indices((n_rows, n_columns, side, side)).reshape(4, -1)
     left, top = column * pitch + across / side, -row * pitch - down / side
+    width = 1.04 / side  # pixels overlap a little, or seams would show between them
 
     def squares(style: Style, on: ArrayLike, label: str = "", opacity: float = 1) -> Layer:
         on = np.broadcast_to(on, ink.shape).reshape(*ink.shape[:-3], -1)
         x = np.where(on, left, np.nan)
         varying = Over(controls, x) if controls else x
-        return bars(style, varying, left + 1 / side, top, top - 1 / side, label, opacity=opacity)
+        return bars(style, varying, left + width, top, top - width, label, opacity=opacity)
 
     corners = left[::pixels], left[::pixels] + 1, top[::pixels], top[::pixels] - 1
     layers = [bars(GRID, *corners, opacity=1), squares(MARK, ink if hidden is None else ink & ~np.asarray(hidden))]

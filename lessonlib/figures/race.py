@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lessonlib.checks import Floats
+from lessonlib.checks import Floats, Integers
 from lessonlib.figures.common import decades
 from lessonlib.figures.palette import GUESS, GUIDE, MARK, MODEL, WORLD
-from lessonlib.figures.panel import Axis, Column, Over, Panel, bare, cloud, line, points, text
+from lessonlib.figures.panel import Axis, Column, Over, Panel, bare, cloud, line, points, strands, text
 from lessonlib.figures.widget import Control, Readout, Widget
 from lessonlib.tables import Size, power_of_ten
 
@@ -92,12 +92,15 @@ def learning_curves(title: str, cases: Floats, table: Floats, chain: Floats, for
     return Panel(title, x, decades("KL divergence (nats)", -4, 0), layers)
 
 
-def pixel_tree(links: Floats, ink: Floats) -> Panel:
+def pixel_tree(links: Integers, ink: Floats) -> Panel:
     """Links `(n, 2)` between the pixels of a square picture, and the pixels that are often on."""
     side = round(len(ink) ** 0.5)
     down, across = np.divmod(np.arange(len(ink)), side)
-    path = np.column_stack([links, np.full(len(links), -1)]).ravel().astype(int)
-    x, y = (np.append(a.astype(float), np.nan)[path] for a in (across, -down))
+    start, end = (across - 1j * down)[links.T, None]
+    t = np.linspace(0, 1, 13)
+    bow = 1.6j * t * (1 - t) * (abs(end - start) > 1.5) / abs(end - start)  # round other pixels
+    path = start + (end - start) * (t + bow)
+    x, y = strands(path.real), strands(path.imag)
     layers = [
         line(MODEL, x, y, "links", dashed=False, size=1.5),
         points(GUIDE, across, -down, size=2),

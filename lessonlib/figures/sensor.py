@@ -71,7 +71,7 @@ def posterior_widget(
     return Widget(
         [reading_control(readings), Control("count", "Readings averaged", counts, 1)],
         [
-            Panel("Belief about the aim", *axes, belief),
+            Panel("Belief about the aim", *axes, belief, 204),
             height_densities("Where such balls end", truth, top=float(np.ceil(endings.max()))),
         ],
         [

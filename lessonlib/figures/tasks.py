@@ -28,7 +28,7 @@ def repair_widget(flips: Floats, stages: Floats, wrong: Floats, log_probability:
     """Digit and damage → three stages `(digits, flips, 3, pixels)`: clean, damaged, restored."""
     both = "digit damage"
     return Widget(
-        [Control("digit", "Digit", range(len(stages)), 3), Control("damage", "Pixels flipped", flips, 0.1, "{:.0%}")],
+        [Control("digit", "Digit", range(len(stages)), 0), Control("damage", "Pixels flipped", flips, 0.1, "{:.0%}")],
         [sheet("Original, damaged, restored", stages[:, :, None], controls=both)],
         [
             Readout("Wrong: damaged", both, wrong[..., 1], "{} pixels"),

@@ -31,11 +31,10 @@ def shared_assets(cache: Cache) -> dict[str, bytes]:
 
 
 def _vega() -> bytes:
-    """Vega alone: charts are compiled from Vega-Lite at build time."""
+    """Vega and what it needs. The bundler's own name `vega` is null, so go through Vega-Embed."""
     import vl_convert
 
-    exports = "window.vega = {View: vega.View, parse: vega.parse};"
-    return vl_convert.javascript_bundle(exports).encode()
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;").encode()
 
 
 def _maths_font() -> bytes:

@@ -50,7 +50,8 @@ def prose(text: str, line: int, document: Document) -> str:
 
     if SLOT.search(text):
         raise PageError(line, "the characters U+E000 and U+E001 are reserved")
-    return _INLINE.sub(replace, text)
+    # A value and its unit stay on one line.
+    return re.sub(r"(?<=\ue001) (?=(c?m|s|nats|points)(\b|²))", "\xa0", _INLINE.sub(replace, text))
 
 
 def mathml(latex: str, display: bool, line: int | None) -> str:

@@ -1,6 +1,8 @@
 // Brings each widget to life as it nears the screen. Every value was computed at build time:
 // this file only looks them up.
 
+const PLAIN = { mode: "vega", renderer: "svg", actions: false, defaultStyle: false, hover: false, tooltip: false };
+
 const pick = (grid, state) => grid.by.reduce((values, name) => values[state[name]], grid.values);
 
 /** A layer's rows in this state. A single value stands for a whole column. */
@@ -30,9 +32,8 @@ async function start(widget) {
     import("./vega.js"),
   ]);
   const stages = data.panels.map(() => document.createElement("div"));
-  const views = data.panels.map(({ spec }, i) => {
-    return new vega.View(vega.parse(spec), { renderer: "svg", container: stages[i] });
-  });
+  const embedded = data.panels.map(({ spec }, i) => vegaEmbed(stages[i], spec, PLAIN));
+  const views = (await Promise.all(embedded)).map(({ view }) => view);
   const readouts = widget.querySelectorAll(".readouts dd");
   let shown = null;
 
