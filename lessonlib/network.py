@@ -118,7 +118,11 @@ def train(
     gradient = stack.with_parameters(np.zeros_like(stack.parameters))
     adam = Adam(np.zeros_like(stack.parameters), np.zeros_like(stack.parameters))
     history = np.empty((len(rates), len(stack.parameters)))
-    for step, (rate, (x, y)) in enumerate(zip(rates, batches, strict=False)):
+    batches = iter(batches)
+    for step, rate in enumerate(rates):
+        if (batch := next(batches, None)) is None:
+            raise ValueError(f"there are {len(rates)} rates, but only {step} batches")
+        x, y = batch
         layers = stack.forward(x)
         losses, slope = loss(layers[-1], y)
         stack.backward(layers, slope, gradient)

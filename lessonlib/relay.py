@@ -109,6 +109,8 @@ def _centred(x: ArrayLike, y: ArrayLike, given: ArrayLike | None) -> tuple[Float
     if given is not None:
         named["given"] = finite_rows(given, "given")
     checks.same_length(**named)
+    if given is not None and len(named["x"]) < named["given"].shape[1] + 3:
+        raise ValueError("the partial correlation is undefined: it needs 3 more cases than given columns")
     columns = np.asfortranarray(np.column_stack(list(named.values())))
     columns = np.ldexp(columns, -np.frexp(abs(columns).max(axis=0))[1])  # exact, and cannot overflow
     centred = columns - columns[0]

@@ -1,0 +1,96 @@
+from collections import Counter
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from lessonlib.tables import (
+    Size,
+    digit_count,
+    fit_table,
+    kl_divergence,
+    marginal,
+    table_log_probability,
+    table_size,
+    total_variation,
+)
+from tests.strategies import generators
+
+
+@given(st.integers(0, 3000), st.one_of(st.integers(1, 300), st.sampled_from([10, 100, 256])))
+def test_sizes_are_exact_and_digits_bracket_them(n, k):
+    size, d = table_size(n, k), Size.of_table(n, k).digits
+    assert size == k**n
+    assert 10 ** (d - 1) <= size < 10**d
+    assert digit_count(size) == d
+    if d > 9:
+        mantissa, exponent = f"{Decimal(size):.2e}".split("e+")
+        raised = "".join("⁰¹²³⁴⁵⁶⁷⁸⁹"[int(c)] for c in exponent)
+        assert str(Size.of_table(n, k)) == f"{mantissa} × 10{raised}"
+
+
+@pytest.mark.parametrize("power", [1, 15, 16, 22, 23, 308, 5000])
+def test_digit_counts_at_a_power_of_ten(power):
+    assert [digit_count(10**power + i) for i in (-1, 0, 1)] == [power, power + 1, power + 1]
+
+
+def test_reference_sizes():
+    assert str(Size.of_table(3072, 2)) == "5.81 × 10⁹²⁴"
+    assert str(Size.of_table(3072, 2).times(8)) == "4.65 × 10⁹²⁵"
+    assert digit_count(table_size(3072, 2)) == 925
+    assert table_size(np.int64(64), np.int8(2)) == 2**64
+    assert digit_count(table_size(10**6, 256)) == Size.of_table(10**6, 256).digits == 2_408_240
+    assert Size.of_table(10**30, 10).digits == 10**30 + 1
+    assert [str(Size.of_table(1, k)) for k in (1, 999_999_999, 9_999_999_999)] == ["1", "999,999,999", "1.00 × 10¹⁰"]
+    assert digit_count(0) == 1
+
+
+@given(generators, st.integers(1, 4), st.integers(2, 4), st.sampled_from([0.5, 1]))
+def test_a_fitted_table_holds_the_counts(rng, n, k, smoothing):
+    cases = rng.integers(k, size=(30, n))
+    table, counts = fit_table(cases, k, smoothing), Counter(map(tuple, cases))
+    every = list(np.ndindex(table.shape))
+    expected = np.array([counts[cell] + smoothing for cell in every]) / (30 + smoothing * k**n)
+    assert_allclose(table.ravel(), expected)
+    assert_allclose(table_log_probability(every, cases, k, smoothing), np.log(expected))
+    answer = marginal(table, n - 1, 1)
+    assert answer.probability == pytest.approx(sum(table[cell] for cell in every if cell[-1] == 1))
+    assert answer.terms == k ** (n - 1)
+
+
+@given(generators)
+def test_distances_between_tables(rng):
+    p, q = rng.dirichlet(np.ones(6), 2)
+    events = np.array(list(np.ndindex(*[2] * 6)))
+    assert total_variation(p, q) == pytest.approx((events @ (p - q)).max())
+    assert kl_divergence(p, q) == pytest.approx(stats.entropy(p, q))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: fit_table(np.zeros((1, 64)), 2), "1.84 × 10¹⁹ entries"),
+        (lambda: fit_table(np.zeros((1, 3072)), 2), "5.81 × 10⁹²⁴ entries"),
+        (lambda: fit_table(np.zeros((1, 29)), 2), "536,870,912 entries"),
+        (lambda: marginal(np.broadcast_to(0.0, [2] * 31), 0, 0), "too large"),
+        (lambda: table_size(10**12, 3), "digits"),
+        (lambda: table_size(2.5, 2), "whole"),
+        (lambda: table_size(-1, 2), "at least"),
+        (lambda: table_size(2, 0), "n_values"),
+        (lambda: digit_count(-5), "count"),
+        (lambda: digit_count(1e23), "whole"),
+        (lambda: fit_table([[2]], 2), "found 2"),
+        (lambda: fit_table([[0.5]], 2), "whole"),
+        (lambda: fit_table([[-1]], 2), "found -1"),
+        (lambda: marginal([0.5, 0.6], 0, 0), "sum to 1"),
+        (lambda: marginal([0.5, 0.5], 0, 2), "state"),
+        (lambda: total_variation([1], [0.5, 0.5]), "shapes"),
+    ],
+)
+def test_bad_input_is_refused(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()
