@@ -100,14 +100,17 @@ class BayesNet:
         """Ancestral draws, of shape `(n, variables)`: parents first, then their children."""
         states = np.empty((len(self.names), checks.draw_count(n, len(self.names))), np.intp)
         for start in range(0, states.shape[1], _BLOCK):
-            block = states[:, start : start + _BLOCK]
-            for i in self._order:
-                row = np.zeros(block.shape[1], np.intp)  # the row that the parents' states pick
-                for parent in self._parents[i]:
-                    row = row * self.sizes[parent] + block[parent]
-                table = self._tables[i].reshape(-1, self.sizes[i])
-                block[i] = search_rows(table, row, rng.random(len(row)))
+            self._draw_in_order(states[:, start : start + _BLOCK], rng)
         return states.T
+
+    def _draw_in_order(self, states: Integers, rng: Generator) -> None:
+        """Fill in each variable's draws, after those of its parents."""
+        for i in self._order:
+            row = np.zeros(states.shape[1], np.intp)  # the row that the parents' states pick
+            for parent in self._parents[i]:
+                row = row * self.sizes[parent] + states[parent]
+            table = self._tables[i].reshape(-1, self.sizes[i])
+            states[i] = search_rows(table, row, u=rng.random(len(row)))
 
     def marginal(self, name: Hashable, given: Mapping[Any, int] | None = None) -> Floats:
         """The exact distribution of one variable, given the states of any others."""

@@ -172,10 +172,10 @@ def _take_out_lines(x: Floats, y: Floats, trends: list[bool]) -> tuple[Floats, F
     line = np.zeros((len(y), 1 + x.shape[-1], y.shape[-1]))
     for member in np.flatnonzero(trends):
         design = np.column_stack([np.ones(x.shape[1]), x[member]])
-        ridge = 1e-3 * np.eye(design.shape[1])  # for constant or repeated columns
+        ridge = 1e-7 * np.eye(design.shape[1])  # for constant or repeated columns
         line[member] = np.linalg.solve(design.T @ design + ridge, design.T @ y[member])
     left = y - line[:, :1] - x @ line[:, 1:]
-    spread = np.maximum(Scale.of(left, axis=1).spread, 1e-6)
+    spread = np.maximum(Scale.of(left, axis=1).spread, 1e-9)
     line *= scale.spread
     line[:, :1] += scale.centre
     return line, spread * scale.spread, left / spread

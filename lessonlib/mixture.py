@@ -219,7 +219,7 @@ class GaussianMixture(_Mixture):
         w, mean, sd = (np.moveaxis(a, -1, 0) for a in (self.weights, self.means, self.sds))
         half_to_itself = self._average(self.weights * self.sds) / np.sqrt(np.pi)
         for i, j in combinations(range(len(w)), 2):
-            gap = mean_distance(mean[i] - mean[j], np.sqrt(sd[i] ** 2 + sd[j] ** 2))
+            gap = mean_distance(mean[i] - mean[j], np.hypot(sd[i], sd[j]))
             half_to_itself = half_to_itself + w[i] * w[j] * gap
         return to_outcome - half_to_itself
 

@@ -36,6 +36,7 @@ def soften(x: Floats) -> Floats:
 
 
 def resolution(column: Floats) -> float:
-    """The usual gap between distinct values, such as 1 for counts."""
+    """How coarsely values were recorded: 1 for counts, and next to nothing for continuous data."""
     gaps = np.diff(np.unique(column))
-    return float(np.quantile(gaps, 0.5, method="lower")) if len(gaps) else 0.0
+    mostly_tied = len(gaps) < len(column) / 2  # then one odd value must not set the resolution
+    return float(np.quantile(gaps, 0.5 * mostly_tied, method="lower")) if len(gaps) else 0.0

@@ -43,29 +43,29 @@ def squared_error_split(outcomes: ArrayLike, guess: float) -> SquaredError:
 
 @dataclass(frozen=True)
 class TwoBranches:
-    """A world that ends at +`distance` with chance `odds`, and otherwise at −`distance`.
+    """A world that ends at +`distance` with probability `chance`, and otherwise at −`distance`.
 
-    >>> world = TwoBranches(distance=1, odds=0.7)
+    >>> world = TwoBranches(distance=1, chance=0.7)
     >>> print(f"{world.best_guess:.2f} {world.loss(world.best_guess).total:.2f}")
     0.40 0.84
     """
 
     distance: float
-    odds: float
+    chance: float
 
     def __post_init__(self) -> None:
         positive_number(self.distance, "distance")
-        probabilities(self.odds, "odds")
+        probabilities(self.chance, "chance")
 
     @property
     def best_guess(self) -> float:
         """The guess with the least squared error: the mean."""
-        return (2 * self.odds - 1) * self.distance
+        return (2 * self.chance - 1) * self.distance
 
     def loss(self, guess: float) -> SquaredError:
         """The expected squared error of a guess."""
         return SquaredError(
-            variance=4 * self.odds * (1 - self.odds) * self.distance**2,
+            variance=4 * self.chance * (1 - self.chance) * self.distance**2,
             squared_bias=(finite_number(guess, "guess") - self.best_guess) ** 2,
         )
 

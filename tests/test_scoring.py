@@ -28,10 +28,10 @@ def test_the_same_split_holds_for_a_mixture(m, guess):
 
 
 @given(reals(0.1, 5), reals(0, 1), reals(-6, 6))
-def test_the_two_branch_formulas(d, odds, guess):
-    world = TwoBranches(d, odds)
-    assert world.loss(guess).total == pytest.approx(odds * (d - guess) ** 2 + (1 - odds) * (d + guess) ** 2, abs=1e-9)
-    assert world.best_guess == pytest.approx(odds * d - (1 - odds) * d, abs=1e-12)
+def test_the_two_branch_formulas(d, chance, guess):
+    world = TwoBranches(d, chance)
+    assert world.loss(guess).total == pytest.approx(chance * (d - guess) ** 2 + (1 - chance) * (d + guess) ** 2, abs=1e-9)
+    assert world.best_guess == pytest.approx(chance * d - (1 - chance) * d, abs=1e-12)
 
 
 def test_right_forecasts_have_flat_pits_and_true_coverage(rng):
@@ -55,7 +55,7 @@ def test_sample_crps_matches_all_pairs(draws, y):
     [
         (lambda: squared_error_split([], 0), "empty"),
         (lambda: squared_error_split([1], [0, 1]), "one number"),
-        (lambda: TwoBranches(1, 70), "odds"),
+        (lambda: TwoBranches(1, 70), "chance"),
         (lambda: pit(GaussianMixture([1], [[0], [1]], [1]), [1]), "lengths"),
         (lambda: interval_coverage(GaussianMixture([1], [[0]], [1]), [1], 90), "percentages"),
         (lambda: sample_crps([[1, 2]], [1]), "shape"),

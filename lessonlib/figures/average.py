@@ -97,32 +97,32 @@ def reading_widget(
     return Widget([reading_control(readings)], [panel], readouts, presets)
 
 
-def loss_widget(guesses: Floats, odds: Floats, losses: Sequence[Sequence[SquaredError]]) -> Widget:
-    """Odds and guess → the loss, split into its two terms."""
+def loss_widget(guesses: Floats, chance: Floats, losses: Sequence[Sequence[SquaredError]]) -> Widget:
+    """Chance and guess → the loss, split into its two terms."""
     variance = np.array([row[0].variance for row in losses])
     bias = np.array([[loss.squared_bias for loss in row] for row in losses])
     total = np.array([[loss.total for loss in row] for row in losses])
-    floor = Over("odds", variance)
+    floor = Over("chance", variance)
     layers = [
         area(WORLD, guesses, floor, 0, "variance"),
-        area(GUESS, guesses, Over("odds", total), floor, "squared bias", opacity=0.45),
-        points(MARK, Over("guess", guesses), Over("odds guess", total), "your guess", size=6),
+        area(GUESS, guesses, Over("chance", total), floor, "squared bias", opacity=0.45),
+        points(MARK, Over("guess", guesses), Over("chance guess", total), "your guess", size=6),
     ]
     axes = Axis("Guess c (m)", guesses[0], guesses[-1]), Axis("Loss (m²)", 0, 8)
     return Widget(
         [
             Control("guess", "Guess c", guesses, 1.2, "{:+.1f} m"),
-            Control("odds", "Odds of up, π", odds, 0.5, "{:.2f}"),
+            Control("chance", "Chance of up, π", chance, 0.5, "{:.2f}"),
         ],
         [Panel("Expected squared error", *axes, layers)],
         [
-            Readout("Variance", "odds", variance, "{:.2f} m²"),
-            Readout("Squared bias", "odds guess", bias, "{:.2f} m²"),
-            Readout("Loss", "odds guess", total, "{:.2f} m²"),
+            Readout("Variance", "chance", variance, "{:.2f} m²"),
+            Readout("Squared bias", "chance guess", bias, "{:.2f} m²"),
+            Readout("Loss", "chance guess", total, "{:.2f} m²"),
         ],
         {
-            "Name a branch": {"guess": 1.2, "odds": 0.5},
-            "Split the difference": {"guess": 0, "odds": 0.5},
-            "No doubt": {"guess": 1.2, "odds": 1},
+            "Name a branch": {"guess": 1.2, "chance": 0.5},
+            "Split the difference": {"guess": 0, "chance": 0.5},
+            "No doubt": {"guess": 1.2, "chance": 1},
         },
     )

@@ -14,14 +14,16 @@ _HEIGHT = Axis("Ending height (m)", -2, 2)
 _VARIANCE = decades("Variance (m²)", -4, 1)
 
 
-def five_guesses(readings: Floats, members: Floats, mean: Floats, sd: Floats, launches: int) -> Panel:
-    """Members' guesses `(members, readings)` inside the world's spread."""
+def five_guesses(readings: Floats, members: Floats, mean: Floats, launches: int, sd: Floats | None = None) -> Panel:
+    """Members' guesses `(members, readings)` and the true mean, with the world's sd if given."""
     x = 100 * readings
     each = strands(np.broadcast_to(x, members.shape)), strands(members)
     layers = [
-        area(WORLD, x, mean + sd, mean - sd, "true mean ± sd"),
-        line(GUESS, *each, "members", size=1.5, dashed=False),
+        line(GUESS, *each, "networks", size=1.5, dashed=False),
+        line(WORLD, x, mean, "true mean", size=2.5),
     ]
+    if sd is not None:
+        layers.insert(0, area(WORLD, x, mean + sd, mean - sd, "± sd of real endings"))
     return Panel(f"Trained on {launches} launches", Axis("Reading (cm)", x[0], x[-1]), _HEIGHT, layers)
 
 

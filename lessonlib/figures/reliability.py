@@ -48,7 +48,7 @@ def diagram(title: str, tables: ReliabilityTable | Sequence[object], controls: s
     edges = grid.flat[0].edges
     band = varying(column("chance_high")), varying(column("chance_low"))
     layers = [
-        bars(WORLD, edges[:-1], edges[1:], *band, "chance band", opacity=0.3),
+        bars(WORLD, edges[:-1], edges[1:], *band, "chance range", opacity=0.3),
         line(GUIDE, [0, 1], [0, 1], size=1),
         points(MODEL, varying(column("forecast")), varying(column("observed")), "observed"),
         text((edges[:-1] + edges[1:]) / 2, 1.1, varying(column("counts").astype(str))),
@@ -82,7 +82,7 @@ def pit_histogram(title: str, values: Floats) -> Panel:
     """PIT values against the flat line that right forecasts would give."""
     x = Axis("PIT value", 0, 1, _SHARES)
     layers = [histogram(values, np.linspace(0, 1, 21), "forecasts", style=MODEL), level(x, 1, "ideal")]
-    return Panel(title, x, Axis("Density", 0, 3), layers, 150)
+    return Panel(title, x, Axis("Density", 0, 2.2, [0, 1, 2]), layers, 150)
 
 
 def audit_widget(
