@@ -25,7 +25,7 @@ def to_vega_lite(panel: Panel, names: Sequence[str]) -> dict[str, Any]:
         "aria": False,
         "view": {"stroke": None},
         "axis": {**words, **colours, **lines, "labelFlush": False, "labelOverlap": False},
-        "axisX": {"grid": False, "titleY": 24, "domain": bool(panel.x.labels())},
+        "axisX": {"grid": False, "labelPadding": 4, "titleY": 26, "domain": bool(panel.x.labels())},
         "axisY": {"grid": panel.y.grid, "domain": False, "ticks": False, "labelPadding": 6, "titleX": 17 - panel.padding["left"]},
     }
     return {**specification, "autosize": "none", "background": "transparent"}

@@ -147,7 +147,7 @@ class Panel:
             "left": 8 + (7 * longest + 6 if longest else 0) + (20 if self.y.title else 0),
             "right": max(8, 4 * len(last) + 2),
             "top": 9,
-            "bottom": 7 + (17 if self.x.labels() else 0) + (20 if self.x.title else 0),
+            "bottom": 7 + (19 if self.x.labels() else 0) + (20 if self.x.title else 0),
         }
 
     @property

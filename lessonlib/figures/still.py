@@ -37,7 +37,7 @@ def to_figure(panel: Panel) -> Figure:
     draw(panel, ax)
     ax.spines[:].set_visible(False)
     ax.spines["bottom"].set(visible=bool(panel.x.labels()), color=GUIDE.light, linewidth=1)
-    ax.tick_params(labelsize=FONT_SIZE, labelcolor=MARK.light, color=GUIDE.light, length=4, pad=3)
+    ax.tick_params(labelsize=FONT_SIZE, labelcolor=MARK.light, color=GUIDE.light, length=4, pad=5)
     ax.tick_params(axis="y", length=0, pad=6)
     if panel.y.grid:
         ax.grid(axis="y", color=GRID.light, linewidth=1)

@@ -35,6 +35,7 @@ def on_config(config: Any) -> None:
         # Ordinary bytecode is trusted if the source's size and second match, as after a quick edit.
         checked = PycInvalidationMode.CHECKED_HASH
         compileall.compile_dir(_LIBRARY, quiet=2, force=True, invalidation_mode=checked)
+        sys.path.insert(0, str(_LIBRARY.parent))  # this copy, even if another one is installed
         importlib.invalidate_caches()
         for name in [name for name in sys.modules if name.partition(".")[0] == "lessonlib"]:
             del sys.modules[name]

@@ -46,6 +46,7 @@ class Kernels:
         self._home = tempfile.TemporaryDirectory(prefix="lessonlib-", ignore_cleanup_errors=True)
         home = Path(self._home.name)
         environment = dict.fromkeys(_THREAD_LIMITS.split(), "1") | {
+            "PYTHONPATH": str(Path(__file__).parents[2]),
             "PYTHONUTF8": "1",
             "PYTHONHASHSEED": "0",
             "PYTHONOPTIMIZE": "",  # or every claim would be skipped

@@ -1,0 +1,22 @@
+"""uv run --group benchmark python -m tests.benchmarks [peers] [scaling] [site] [--bif FILE]"""
+
+import argparse
+import importlib
+import os
+import platform
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+PARTS = ["peers", "scaling", "site"]
+
+parser = argparse.ArgumentParser(description="Time the library and the site; print Markdown tables.")
+parser.add_argument("parts", nargs="*", help=f"any of {PARTS}; all by default")
+parser.add_argument("--bif", action="append", default=[], help="a network to add, such as ALARM")
+parser.add_argument("--only", default="", help="run only the peers' jobs whose name has this in it")
+arguments = parser.parse_args()
+if unknown := set(arguments.parts) - set(PARTS):
+    parser.error(f"unknown parts: {sorted(unknown)}")
+
+print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores")
+for part in arguments.parts or PARTS:
+    print()
+    importlib.import_module(f"tests.benchmarks.{part}").report(arguments)

@@ -1,0 +1,69 @@
+"""The real site, served under a sub-path, in an installed Chromium or Chrome."""
+
+import os
+
+import pytest
+from filelock import FileLock
+from playwright.sync_api import Error, sync_playwright
+
+from tests.sites import ROOT, build, hosting, launch_browser
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, worker_id):
+    """The folder that holds the site. The test workers share one build."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "host" / "course"
+    folder.parent.mkdir(exist_ok=True)
+    log = folder.with_suffix(".log")
+    with FileLock(folder.with_suffix(".lock")):
+        if not log.exists():
+            result = build(ROOT, "--strict", "--site-dir", folder, SITE_URL="https://example.org/course/")
+            log.write_text(result.stdout if result.returncode else "", "utf-8")
+    assert not log.read_text("utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(built):
+    with hosting(built.parent) as address:
+        yield address + "course/"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            browser = launch_browser(playwright)
+        except Error as error:
+            reason = f"no Chromium on PATH, and no Chrome: {error.message.splitlines()[0]}"
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        yield browser
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens a page. Any console error, failed request or request to another site fails the test."""
+    problems, contexts = [], []
+
+    def guard(route):
+        problems.append(f"request outside the site: {route.request.url}")
+        route.abort()
+
+    def open_page(path, script=None, beside=None, **options):
+        if beside is None:
+            contexts.append(browser.new_context(**options))
+            contexts[-1].route(lambda url: not url.startswith(site), guard)
+        page = (beside.context if beside else contexts[-1]).new_page()
+        page.on("console", lambda m: m.type == "error" and problems.append(m.text))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        if script:
+            page.add_init_script(script)
+        page.goto(site + path)
+        return page
+
+    open_page.problems = problems
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems

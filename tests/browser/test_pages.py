@@ -1,0 +1,110 @@
+"""What must hold on every page."""
+
+import gzip
+import json
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from tests.browser.course import DOCS, LESSONS, SOURCES, live
+
+# Labels that are under 12 px, stick out of their drawing, or run into another.
+BAD_LABELS = """() => [...document.querySelectorAll(".drawing svg")].flatMap((svg) => {
+  const frame = svg.getBoundingClientRect(), scale = frame.width / svg.viewBox.baseVal.width;
+  const labels = [...svg.querySelectorAll("text")].filter((text) => text.textContent.trim());
+  const boxes = labels.map((text) => text.getBoundingClientRect());
+  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+  return labels.filter((text, i) => {
+    const box = boxes[i];
+    return parseFloat(getComputedStyle(text).fontSize) * scale < 12
+      || box.left < frame.left - 1 || box.right > frame.right + 1
+      || box.top < frame.top - 1 || box.bottom > frame.bottom + 1
+      || boxes.some((other, j) => j < i && overlap(box, other));
+  }).map((text) => text.textContent);
+})"""
+
+
+def serious_findings(page):
+    options = {"resultTypes": ["violations"]}
+    violations = Axe().run(page, {"exclude": [".drawing svg *"]}, options).response["violations"]
+    return [
+        (v["id"], v["nodes"][0]["html"][:200], v["nodes"][0]["failureSummary"])
+        for v in violations
+        if v["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("url", SOURCES)
+@pytest.mark.parametrize(("theme", "width"), [("light", 375), ("dark", 1280)])
+def test_a_page_is_sound(visit, url, theme, width):
+    page = visit(url, color_scheme=theme, viewport={"width": width, "height": 800}, reduced_motion="reduce")
+    assert page.get_attribute("body", "data-md-color-scheme") == {"light": "default", "dark": "slate"}[theme]
+    page.evaluate("document.querySelectorAll('article details').forEach((d) => d.open = true)")
+    page.evaluate("document.querySelectorAll('.question').forEach((q) => q.dataset.answered = '')")
+    page.evaluate("document.fonts.ready")
+    assert page.evaluate(BAD_LABELS) == []
+    for widget in page.locator(".widget").all():
+        before = widget.bounding_box()["height"]
+        assert live(widget).bounding_box()["height"] == pytest.approx(before, abs=0.5)
+    assert page.evaluate(BAD_LABELS) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert serious_findings(page) == []
+
+
+@pytest.mark.parametrize("url", LESSONS)
+def test_a_lesson_is_whole_and_light(built, url):
+    html = (built / url / "index.html").read_bytes()
+    assert len(gzip.compress(html)) < 58_000
+    page = BeautifulSoup(html, "html.parser").article
+    assert not re.search(r"\{eval\}|\$|[\ue000-\ue002]|```", page.text)
+    assert {"common-mistakes", "checkpoint", "quiz", "summary"} <= {h["id"] for h in page("h2")}
+    assert 5 <= len(page.select(".question[data-scored]")) <= 8
+    for part in ".question:not([data-scored])", ".widget", ".filename", "math", "details.question":
+        assert page.select(part), part
+
+
+@pytest.mark.parametrize("url", LESSONS)
+def test_a_lesson_survives_without_javascript_and_in_print(visit, url):
+    page = visit(url, java_script_enabled=False)
+    for medium in "screen", "print":
+        page.emulate_media(media=medium)
+        drawings = page.locator(".drawing svg:visible").count()
+        assert drawings == page.locator(".drawing").count() >= SOURCES[url].count("\n:alt:")
+        expect(page.locator(".formula math").first).to_be_visible()
+        expect(page.locator(".readouts dd").first).to_have_text(re.compile(r"\d"))
+        expect(page.locator(".check").first).to_be_hidden()
+    page.emulate_media(media="screen")
+    answer = page.locator(".solution").last
+    expect(answer.locator("p").first).to_be_hidden()
+    answer.locator("summary").click()
+    expect(answer.locator("p").first).to_be_visible()
+
+
+def test_figures_follow_the_theme(visit):
+    def colours(theme):
+        drawings = visit(LESSONS[0], color_scheme=theme).locator(".drawing text")
+        return set(drawings.evaluate_all("(all) => all.map((text) => getComputedStyle(text).fill)"))
+
+    assert (colours("light"), colours("dark")) == ({"rgb(34, 38, 46)"}, {"rgb(230, 232, 238)"})
+
+
+def test_search_finds_a_lesson_by_a_term_in_it(visit):
+    page = visit("")
+    page.locator(".md-search__input").click()
+    expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching", timeout=30_000)
+    page.keyboard.type("memoriser")
+    expect(page.locator(".md-search-result__link[href*='08-four-tasks']").first).to_be_visible(timeout=30_000)
+
+
+@pytest.mark.parametrize("lab", sorted(DOCS.glob("labs/*.ipynb")), ids=lambda lab: lab.stem)
+def test_a_lab_was_run_and_can_be_downloaded(visit, lab):
+    page = visit(f"labs/{lab.stem}/")
+    expect(page.locator(".printed", has_text="Not finished")).to_have_count(3)
+    expect(page.locator(".drawing svg").first).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_text("Download this notebook").click()
+    assert json.loads(download.value.path().read_bytes()) == json.loads(lab.read_bytes())

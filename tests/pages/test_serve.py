@@ -1,0 +1,51 @@
+"""`mkdocs serve`, as an author uses it."""
+
+import signal
+import sys
+
+import psutil
+import pytest
+
+from tests.sites import copy_project, edit, serving, wait_for
+
+PAGE = "```{code-cell} python\nfrom lessonlib.courtyard import DRAG\nassert DRAG < 1\n```\n\nDrag is {eval}`DRAG`."
+
+
+def test_library_edits_show_and_a_failure_stays_on_its_page(tmp_path):
+    site = copy_project(tmp_path, {"index.md": "Still up.", "drag.md": PAGE})
+    with serving(site) as (_, _, read):
+        wait_for(lambda: "Drag is 0.35" in read("drag/"))
+        edit(site / "lessonlib/courtyard.py", "DRAG = 0.35", "DRAG = 1.35")
+        wait_for(lambda: "docs/drag.md:3: false claim" in read("drag/"))
+        assert "Still up." in read()
+        edit(site / "lessonlib/courtyard.py", "DRAG = 1.35", "DRAG = 0.53")
+        edit(site / "lessonlib/figures/palette.py", "#1c64b0", "#123456")  # the hook imports this one
+        wait_for(lambda: "Drag is 0.53" in read("drag/") and "#123456" in read("assets/palette.css"))
+
+        edit(site / "lessonlib/figures/palette.py", "WORLD = ", "WORLD = = ")
+        wait_for(lambda: "SyntaxError" in (site / "serve.log").read_text("utf-8"))
+        edit(site / "lessonlib/figures/palette.py", "WORLD = = ", "WORLD = ")
+        edit(site / "docs/index.md", "Still up.", "Up again.")
+        wait_for(lambda: "Up again." in read())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these are POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_stopping_in_the_middle_of_a_page_leaves_no_kernel(name, tmp_path):
+    started = tmp_path / "started"
+    code = f"import pathlib, time\npathlib.Path({str(started)!r}).touch()\ntime.sleep(300)"
+    site = copy_project(tmp_path, {"index.md": f"```{{code-cell}} python\n{code}\n```"})
+
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    with serving(site) as (process, _, _):
+        wait_for(started.exists)
+        kernels = process.children(recursive=True)
+        assert kernels
+        process.send_signal(getattr(signal, name))
+        process.wait(30)
+        wait_for(lambda: not any(map(alive, kernels)), 30)

@@ -1,0 +1,107 @@
+"""Building and serving sites, for the tests and the benchmark."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+import urllib.error
+import urllib.request
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).parent.parent
+
+
+def environment(**extra):
+    return {**os.environ, "NO_MKDOCS_2_WARNING": "1", "PYTHONUTF8": "1", **extra}
+
+
+def build(folder, *arguments, **variables):
+    """Run `mkdocs build`. The result's `stdout` holds all that it printed."""
+    return subprocess.run(
+        [sys.executable, "-m", "mkdocs", "build", *arguments],
+        cwd=folder,
+        env=environment(**variables),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        timeout=900,
+    )
+
+
+def copy_project(folder, pages=None):
+    """A copy of the project, with these pages in place of the course's if any are given."""
+    shutil.copytree(ROOT / "lessonlib", folder / "lessonlib", ignore=shutil.ignore_patterns("__pycache__"))
+    kept = "docs" if pages is None else "docs/assets"
+    shutil.copytree(ROOT / kept, folder / kept)
+    settings = (ROOT / "mkdocs.yml").read_text("utf-8")
+    (folder / "mkdocs.yml").write_text(settings if pages is None else settings.split("\nnav:")[0], "utf-8")
+    for name, text in (pages or {}).items():
+        (folder / "docs" / name).write_text(text, "utf-8")
+    return folder
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result
+
+
+@contextmanager
+def serving(folder):
+    """Run `mkdocs serve`. Gives the process, the site's address and a function that reads a page."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+
+    def read(path=""):
+        try:
+            with urllib.request.urlopen(f"http://{address}/{path}", timeout=120) as response:
+                return response.read().decode()
+        except (urllib.error.URLError, ConnectionError):
+            return ""
+
+    with (folder / "serve.log").open("w") as log:
+        command = [sys.executable, "-m", "mkdocs", "serve", "--dev-addr", address]
+        process = psutil.Popen(command, cwd=folder, env=environment(), stdout=log, stderr=log)
+    try:
+        yield process, f"http://{address}/", read
+    finally:
+        if process.poll() is None:
+            process.terminate()
+        process.wait()
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def hosting(folder):
+    """Serve a folder of static files, and give its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def launch_browser(playwright):
+    """Chromium from PATH, or else an installed Chrome."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    return playwright.chromium.launch(**({"executable_path": path} if path else {"channel": "chrome"}))
