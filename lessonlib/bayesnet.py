@@ -5,6 +5,7 @@ States are numbered from 0. A matrix of cases has a column for each variable, in
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from lessonlib.checks import Floats, Integers, whole_number
 from lessonlib.elimination import Factor, Plan
 from lessonlib.graphs import Graph, count_parameters, numbered_parents, state_counts
 from lessonlib.logspace import log
-from lessonlib.sampling import search_rows
+from lessonlib.sampling import RowSearch
 from lessonlib.tables import count_cases, refuse_if_too_large, states_of
 
 _BLOCK = 2**15  # draws that are made at a time, to stay in the processor's cache
@@ -106,11 +107,14 @@ class BayesNet:
     def _draw_in_order(self, states: Integers, rng: Generator) -> None:
         """Fill in each variable's draws, after those of its parents."""
         for i in self._order:
-            row = np.zeros(states.shape[1], np.intp)  # the row that the parents' states pick
-            for parent in self._parents[i]:
-                row = row * self.sizes[parent] + states[parent]
-            table = self._tables[i].reshape(-1, self.sizes[i])
-            states[i] = search_rows(table, row, u=rng.random(len(row)))
+            row: Integers | int = 0  # the row of its table that the parents' states pick
+            for place, parent in enumerate(self._parents[i]):
+                row = row * self.sizes[parent] + states[parent] if place else states[parent]
+            states[i] = self._searches[i].find(row, u=rng.random(len(states[i])))
+
+    @cached_property
+    def _searches(self) -> list[RowSearch]:
+        return [RowSearch(table.reshape(-1, table.shape[-1])) for table in self._tables]
 
     def marginal(self, name: Hashable, given: Mapping[Any, int] | None = None) -> Floats:
         """The exact distribution of one variable, given the states of any others."""
@@ -174,7 +178,9 @@ class BayesNet:
         evidence = {}
         for name, state in (given or {}).items():
             i, state = self._find(name), int(state) if isinstance(state, bool | np.bool_) else state
-            evidence[i] = whole_number(state, f"the state of {name!r}", least=0, most=self.sizes[i] - 1)
+            evidence[i] = whole_number(
+                state, f"the state of {name!r}", least=0, most=self.sizes[i] - 1
+            )
         return evidence
 
     def _observed(
@@ -183,11 +189,16 @@ class BayesNet:
         """These variables' factors, cut down to the evidence. A known variable that is also
         asked about gets a factor of its own."""
         factors = []
-        for scope, logs in (self._factors[i] for i in variables):
-            rest = tuple(v for v in scope if v not in evidence)
-            factors.append(Factor(rest, logs[tuple(evidence.get(v, slice(None)) for v in scope)]))
+        for i in variables:
+            scope, logs = factor = self._factors[i]
+            if not evidence.keys().isdisjoint(scope):
+                rest = tuple(v for v in scope if v not in evidence)
+                factor = Factor(rest, logs[tuple(evidence.get(v, slice(None)) for v in scope)])
+            factors.append(factor)
         for v in evidence.keys() & asked:
-            factors.append(Factor((v,), log(1.0 * (np.arange(self.sizes[v]) == evidence[v]))[:, None]))
+            factors.append(
+                Factor((v,), log(1.0 * (np.arange(self.sizes[v]) == evidence[v]))[:, None])
+            )
         return factors
 
     def _one_hot(self, cases: ArrayLike) -> checks.Booleans:

@@ -120,7 +120,7 @@ def calibration_test(p: ArrayLike, outcomes: ArrayLike, bins: int = 10) -> Calib
     bins = whole_number(bins, "bins", most=MAX_TEST_BINS)
     bin_of = _bin_of(p, _edges(bins, p))
     laws = _laws_by_bin(p, bin_of)
-    events = np.bincount(bin_of, y)[np.bincount(bin_of) > 0]
+    events = np.bincount(bin_of[y], minlength=bins)[np.bincount(bin_of, minlength=bins) > 0]
     return CalibrationTest(
         ece=expected_calibration_error(p, y, bins),
         floor=sum(law.mean_miss() for law in laws) / len(p),

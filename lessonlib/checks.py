@@ -93,7 +93,7 @@ def positive_number(value: ArrayLike, name: str, *, or_zero: bool = False) -> fl
 
 def whole_number(value: object, name: str, *, least: int = 1, most: int | None = None) -> int:
     """A Python integer, which cannot overflow, from `least` to `most`. 1e6 counts as whole."""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) <= 2**53:
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) <= 2**53:
         value = int(value)  # beyond that, a float is not the number that was typed
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise ValueError(f"{name} must be a whole number; found {value!r}")

@@ -78,7 +78,8 @@ def advance(position: ArrayLike, velocity: ArrayLike, seconds: ArrayLike) -> Bal
     t = finite_array(seconds, "seconds")
     require(t >= 0, t, "seconds must be 0 or more")
     shape = common_shape(balls=z.shape, seconds=t.shape)
-    z, v, glide = (np.broadcast_to(a, shape).flatten() for a in (z, v, glide_time(t)))
+    z, v = np.broadcast_to(z, shape).flatten(), np.broadcast_to(v, shape).flatten()
+    glide = np.broadcast_to(glide_time(t), shape).ravel()
     for start in range(0, len(z), _BLOCK):
         block = slice(start, start + _BLOCK)
         _play_billiards(z[block], v[block], glide[block])
@@ -182,7 +183,7 @@ def _next_post(z: Points, v: Points) -> _Bounce:
 def _gap_from_square(z: Points) -> Points:
     """The vector to each point from the nearest point of the upright square."""
     coordinates = np.ascontiguousarray(z).view(float)
-    return (coordinates - np.clip(coordinates, -_HALF_SIDE, _HALF_SIDE)).view(complex)
+    return np.asarray(coordinates - np.clip(coordinates, -_HALF_SIDE, _HALF_SIDE)).view(complex)
 
 
 def _gap_from_post(z: Points) -> Points:

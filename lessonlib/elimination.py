@@ -17,6 +17,7 @@ from lessonlib.logspace import log_sum_exp
 from lessonlib.tables import refuse_if_too_large
 
 MAX_QUERY_ENTRIES = 2**26  # in all the tables that one query builds
+_ALL = slice(None)
 
 
 class Factor(NamedTuple):
@@ -41,7 +42,7 @@ def plan(factors: Sequence[Factor], sizes: Sequence[int], last: int | None = Non
         for v in factor.variables:
             neighbours[v].update(factor.variables)  # a variable counts as its own neighbour
     bits = {v: round(1024 * math.log2(sizes[v])) + 1 for v in neighbours}
-    cost = {v: sum(bits[u] for u in near) for v, near in neighbours.items()}
+    cost = {v: sum(map(bits.__getitem__, near)) for v, near in neighbours.items()}
     queue = sorted((v == last, cost[v], v) for v in neighbours)
     groups: dict[int, set[int]] = {}
     entries = 0
@@ -50,12 +51,12 @@ def plan(factors: Sequence[Factor], sizes: Sequence[int], last: int | None = Non
         if v in groups or queued_cost != cost[v]:
             continue
         groups[v] = near = neighbours[v]
-        entries += math.prod(sizes[u] for u in near)
+        entries += math.prod(map(sizes.__getitem__, near))
         if entries > MAX_QUERY_ENTRIES:
             what = "the graph is too dense for an exact answer, and the query"
             refuse_if_too_large([entries], what, MAX_QUERY_ENTRIES)
         for u in near - {v}:  # summing v out links all its neighbours
-            cost[u] += sum(bits[w] for w in near - neighbours[u]) - bits[v]
+            cost[u] += sum(map(bits.__getitem__, near - neighbours[u])) - bits[v]
             neighbours[u] |= near
             neighbours[u].discard(v)
             heapq.heappush(queue, (u == last, cost[u], u))
@@ -65,17 +66,17 @@ def plan(factors: Sequence[Factor], sizes: Sequence[int], last: int | None = Non
 
 def last_marginal(factors: Sequence[Factor], order: Plan) -> Floats:
     """The marginal of the plan's last variable, of shape `(states, cases)`."""
-    return np.exp(_sum_out(factors, order)[order.scopes[-1][0]])
+    return _conditional(*_sum_out(factors, order)[order.scopes[-1][0]])
 
 
 def all_marginals(factors: Sequence[Factor], order: Plan) -> Mapping[int, Floats]:
     """Every variable's marginal, for about twice the work of one."""
-    conditionals = _sum_out(factors, order)
+    sums = _sum_out(factors, order)
     joints: dict[int, tuple[tuple[int, ...], Floats]] = {}
     marginals = {}
     for scope in reversed(order.scopes):  # P(v, rest) = P(v | rest) · P(rest)
         v, rest = scope[0], scope[1:]
-        joint = np.exp(conditionals[v])
+        joint = _conditional(*sums.pop(v))
         if rest:
             wider_scope, wider = joints[rest[0]]
             others = tuple(i for i, u in enumerate(wider_scope) if u not in rest)
@@ -85,32 +86,39 @@ def all_marginals(factors: Sequence[Factor], order: Plan) -> Mapping[int, Floats
     return marginals
 
 
-def _sum_out(factors: Sequence[Factor], order: Plan) -> dict[int, Floats]:
-    """For each variable, log P(it | the rest of its scope, and the evidence)."""
+def _sum_out(factors: Sequence[Factor], order: Plan) -> dict[int, tuple[Floats, Floats]]:
+    """For each variable, the product of the factors that hold it, and their sum over it."""
     rank = {scope[0]: i for i, scope in enumerate(order.scopes)}
-    waiting: dict[int, list[Factor]] = defaultdict(list)
+    waiting: dict[int, list[tuple[Sequence[int], Floats]]] = defaultdict(list)
     for variables, logs in factors:
-        axes = sorted(range(len(variables)), key=lambda axis: rank[variables[axis]])
-        if not axes:
+        if in_order := sorted(variables, key=rank.__getitem__):
+            axes = map(variables.index, in_order)
+            waiting[in_order[0]].append((in_order, logs.transpose(*axes, -1)))
+        else:
             _require_possible(logs)
-            continue
-        in_order = tuple(variables[axis] for axis in axes)
-        waiting[in_order[0]].append(Factor(in_order, logs.transpose(*axes, -1)))
 
-    conditionals = {}
+    sums = {}
     for scope in order.scopes:
-        first, *others = (
-            logs[tuple(slice(None) if v in variables else None for v in scope)]
-            for variables, logs in waiting.pop(scope[0])
-        )
+        first, *others = [
+            logs
+            if len(own) == len(scope)
+            else logs[tuple([_ALL if v in own else None for v in scope])]
+            for own, logs in waiting.pop(scope[0])
+        ]
         product = sum(others, start=first)
-        total = log_sum_exp(product, axis=0)
+        # The ufunc starts sooner, and our own function runs faster.
+        total = np.logaddexp.reduce(product) if product.size < 500 else log_sum_exp(product, 0)
         if len(scope) > 1:
-            waiting[scope[1]].append(Factor(scope[1:], total))
+            waiting[scope[1]].append((scope[1:], total))
         else:
             _require_possible(total)
-        conditionals[scope[0]] = product - np.maximum(total, np.finfo(float).min)
-    return conditionals
+        sums[scope[0]] = product, total
+    return sums
+
+
+def _conditional(product: Floats, total: Floats) -> Floats:
+    """P(a variable | the rest of its scope, and the evidence), or 0 if the rest is impossible."""
+    return np.exp(product - np.maximum(total, np.finfo(float).min))
 
 
 def _require_possible(log_evidence: Floats) -> None:

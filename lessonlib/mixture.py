@@ -10,6 +10,7 @@ from scipy.special import erf, ndtr
 
 from lessonlib.checks import (
     Floats,
+    Integers,
     common_shape,
     distributions,
     draw_count,
@@ -34,7 +35,7 @@ class Gradients(NamedTuple):
 def log_joint(log_weights: Floats, z: Floats, log_sds: Floats) -> Floats:
     """log(weight × density) of each component, from z = (y − mean) / sd."""
     log_normal = -0.5 * z * z - log_sds - LOG_ROOT_TWO_PI  # (..., coordinates, K)
-    return log_weights + log_normal.sum(axis=-2)
+    return np.asarray(log_weights + log_normal.sum(axis=-2))
 
 
 def nll_and_gradients(
@@ -56,8 +57,15 @@ def nll_and_gradients(
 
 def mean_distance(offset: Floats, sd: Floats) -> Floats:
     """E|X| for a Gaussian X with mean `offset`."""
-    z = offset / (np.sqrt(2) * sd)
-    return np.asarray(offset * erf(z) + np.sqrt(2 / np.pi) * sd * np.exp(-z * z))
+    distance = abs(offset)  # the sign cannot matter, and erf is quicker without it
+    z = distance / (np.sqrt(2) * sd)
+    return np.asarray(distance * erf(z) + np.sqrt(2 / np.pi) * sd * np.exp(-z * z))
+
+
+def _sd_of_difference(a: Floats, b: Floats) -> Floats:
+    """√(a² + b²), in a form that cannot overflow, and is quicker than `np.hypot`."""
+    larger = np.maximum(a, b)
+    return np.asarray(larger * np.sqrt(1 + (np.minimum(a, b) / larger) ** 2))
 
 
 class _Mixture:
@@ -84,9 +92,10 @@ class _Mixture:
         shape = common_shape(weights=spread.shape, means=means.shape, sds=sds.shape)
         batch = shape[: -1 - self._event_axes]
         total = np.einsum("...k->...", weights)[..., None]
-        self.weights = np.broadcast_to(weights / total, (*batch, shape[-1]))
-        self.means = np.broadcast_to(means.copy("K"), shape)
-        self.sds = np.broadcast_to(sds.copy("K"), shape)
+        # Our own copies, with each component's values side by side in memory ("F"), for speed.
+        self.weights = np.broadcast_to(np.divide(weights, total, order="F"), (*batch, shape[-1]))
+        self.means = np.broadcast_to(means.copy("F"), shape)
+        self.sds = np.broadcast_to(sds.copy("F"), shape)
 
     @classmethod
     def from_logits(cls, logits: ArrayLike, means: ArrayLike, log_sds: ArrayLike) -> Self:
@@ -109,7 +118,9 @@ class _Mixture:
         picked = np.arange(np.prod(self.batch_shape, dtype=int)).reshape(self.batch_shape)
         picked = picked[index]  # type: ignore[index]
         parts = self.weights, self.means, self.sds
-        return type(self)(*(a.reshape(-1, *a.shape[len(self.batch_shape) :])[picked] for a in parts))
+        return type(self)(
+            *(a.reshape(-1, *a.shape[len(self.batch_shape) :])[picked] for a in parts)
+        )
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(weights={self.weights}, means={self.means}, sds={self.sds})"
@@ -156,7 +167,7 @@ class _Mixture:
         component = (totals <= u * totals[..., -1:]).sum(axis=-1)
         return rng.normal(self._pick(self.means, component), self._pick(self.sds, component))
 
-    def _pick(self, values: Floats, component: Floats) -> Floats:
+    def _pick(self, values: Floats, component: Integers) -> Floats:
         index = component.reshape(component.shape + (1,) * (1 + self._event_axes))
         return np.take_along_axis(values[None], index, axis=-1)[..., 0]
 
@@ -215,13 +226,15 @@ class GaussianMixture(_Mixture):
 
     def crps(self, y: ArrayLike) -> Floats:
         """The continuous ranked probability score, E|X − y| − ½ E|X − X′|, in units of `y`."""
-        to_outcome = self._average(mean_distance(self._outcome(y) - self.means, self.sds))
+        y = self._outcome(y)[..., 0]
         w, mean, sd = (np.moveaxis(a, -1, 0) for a in (self.weights, self.means, self.sds))
-        half_to_itself = self._average(self.weights * self.sds) / np.sqrt(np.pi)
+        miss = sum(w[i] * mean_distance(y - mean[i], sd[i]) for i in range(len(w)))
+        half_spread = sum(w[i] * w[i] * sd[i] for i in range(len(w))) / np.sqrt(np.pi)
         for i, j in combinations(range(len(w)), 2):
-            gap = mean_distance(mean[i] - mean[j], np.hypot(sd[i], sd[j]))
-            half_to_itself = half_to_itself + w[i] * w[j] * gap
-        return to_outcome - half_to_itself
+            gap = mean_distance(mean[i] - mean[j], _sd_of_difference(sd[i], sd[j]))
+            half_spread += w[i] * w[j] * gap
+        score: Floats = miss - half_spread
+        return score
 
 
 class VectorMixture(_Mixture):

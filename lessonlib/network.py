@@ -30,14 +30,12 @@ class Stack:
 
     def __init__(self, sizes: Sequence[int], parameters: Floats) -> None:
         self.sizes, self.parameters = tuple(sizes), parameters
-        self.weights: list[Floats] = []
-        self.biases: list[Floats] = []
-        start = 0
-        for inputs, units in pairwise(sizes):
-            middle, end = start + units * inputs, start + units * (inputs + 1)
-            self.weights.append(parameters[:, start:middle].reshape(-1, units, inputs))
-            self.biases.append(parameters[:, middle:end, None])
-            start = end
+        # A bias is the weight of one more input that is always 1, so it joins the matrix product.
+        ends = np.cumsum([units * (inputs + 1) for inputs, units in pairwise(sizes)])
+        blocks = np.split(parameters, ends[:-1], axis=1)
+        self.matrices = [b.reshape(len(b), n, -1) for b, n in zip(blocks, sizes[1:], strict=True)]
+        self.weights = [matrix[..., :-1] for matrix in self.matrices]
+        self.biases = [matrix[..., -1:] for matrix in self.matrices]
 
     @classmethod
     def initial(cls, sizes: Sequence[int], members: int, *, rng: Generator) -> Self:
@@ -56,23 +54,26 @@ class Stack:
         return Stack(self.sizes, parameters)
 
     def forward(self, x: Floats) -> list[Floats]:
-        """The activations of every layer: first `x` itself, last the outputs."""
-        layers = [x]
-        for weights, biases in zip(self.weights, self.biases, strict=True):
-            # With one input the product is an outer one, at which matmul is slow.
-            units = weights * layers[-1] if weights.shape[-1] == 1 else weights @ layers[-1]
-            units += biases
-            layers.append(units if weights is self.weights[-1] else np.tanh(units, out=units))
-        return layers
+        """What goes into each layer, with its row of ones, and then the outputs."""
+        layers = [np.ones((len(x), x.shape[1] + 1, x.shape[2]), np.result_type(x, self.parameters))]
+        layers[0][:, :-1] = x
+        for matrix in self.matrices[:-1]:
+            units = np.empty((len(matrix), matrix.shape[1] + 1, x.shape[2]), layers[0].dtype)
+            np.matmul(matrix, layers[-1], out=units[:, :-1])
+            units[:, -1] = np.inf  # whose tanh is 1
+            layers.append(np.tanh(units, out=units))
+        # Each output lies in one piece for all members, so the loss runs along long rows.
+        outputs = np.empty((self.sizes[-1], len(self.parameters), x.shape[2]), layers[0].dtype)
+        return [*layers, np.matmul(self.matrices[-1], layers[-1], out=outputs.swapaxes(0, 1))]
 
     def backward(self, layers: list[Floats], slope: Floats, gradient: "Stack") -> None:
         """Carry the loss's `slope` at the outputs back, and write the result into `gradient`."""
-        for i in reversed(range(len(self.weights))):
-            np.matmul(slope, layers[i].mT, out=gradient.weights[i])
-            gradient.biases[i][..., 0] = np.einsum("muc->mu", slope)  # a sum, but quicker
+        for i in reversed(range(len(self.matrices))):
+            np.matmul(slope, layers[i].mT, out=gradient.matrices[i])
             if i > 0:
-                slope = self.weights[i].mT @ slope
+                slope = self.matrices[i].mT @ slope
                 slope *= 1 - layers[i] * layers[i]  # tanh′ = 1 − tanh²
+                slope = slope[:, :-1]
 
 
 @dataclass

@@ -112,7 +112,7 @@ def _trimmed(p: Floats, chances: Floats, lowest: int) -> CountLaw:
     return CountLaw(np.arange(low, high + 1.0), chances, mean, variance)
 
 
-def chance_of_missing_by_as_much(laws: Sequence[CountLaw], observed: Floats) -> float:
+def chance_of_missing_by_as_much(laws: Sequence[CountLaw], observed: Integers) -> float:
     """P(Σ|count − mean| ≥ its observed value), rounded up by at most `P_VALUE_ERROR`."""
     cell = 1.0
     while True:
@@ -122,7 +122,7 @@ def chance_of_missing_by_as_much(laws: Sequence[CountLaw], observed: Floats) -> 
         cell /= np.clip(1.3 * (high - low) / P_VALUE_ERROR, 2, 16)
 
 
-def _bracket(laws: Sequence[CountLaw], observed: Floats, cell: float) -> tuple[float, float]:
+def _bracket(laws: Sequence[CountLaw], observed: Integers, cell: float) -> tuple[float, float]:
     """Bounds on P(D ≥ 0), where D is the total miss less the observed one.
 
     A count on the same side of its mean as the observed count adds a whole number to D. One on
@@ -136,7 +136,9 @@ def _bracket(laws: Sequence[CountLaw], observed: Floats, cell: float) -> tuple[f
     length = next_fast_len(2 * reach + 2, real=True)
     carry = rfft(np.arange(length) == 1)
 
-    table, least, most, centre = np.ones((1, len(carry)), complex), np.zeros(1), np.zeros(1), 0.0
+    table, centre = np.ones((1, len(carry)), complex), 0.0
+    least: Floats = np.zeros(1)
+    most: Floats = np.zeros(1)
     for law, count in zip(laws, observed, strict=True):
         if table.size > _MAX_TABLE:
             raise ValueError("these forecasts tie in too many ways for a p-value; use fewer bins")
@@ -145,7 +147,9 @@ def _bracket(laws: Sequence[CountLaw], observed: Floats, cell: float) -> tuple[f
         crossed = (law.counts > law.mean) != (count > law.mean)
         fraction = (-2 * law.mean if count <= law.mean else 2 * law.mean) % 1
         whole = np.rint(gain - fraction * crossed).astype(int) % length
-        stay, cross = rfft([np.bincount(whole, law.chances * c, length) for c in (~crossed, crossed)])
+        stay, cross = rfft(
+            [np.bincount(whole, law.chances * c, length) for c in (~crossed, crossed)]
+        )
         over = (least + most) / 2 + fraction >= 1
         moved = table * cross
         moved[over] *= carry
@@ -175,7 +179,9 @@ def _merge(
     order = np.flatnonzero(mass > 0)
     order = order[np.argsort(key[order], kind="stable")]
     starts = np.flatnonzero(np.diff(key[order], prepend=-np.inf))
-    groups = csr_array((np.ones(len(order)), order, np.r_[starts, len(order)]), (len(starts), len(key)))
+    groups = csr_array(
+        (np.ones(len(order)), order, np.r_[starts, len(order)]), (len(starts), len(key))
+    )
     return (
         (groups @ table.view(float)).view(complex),
         np.minimum.reduceat(least[order], starts),

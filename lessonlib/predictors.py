@@ -208,7 +208,9 @@ def _train(
     same_length(x=x, y=y)
     n = whole_number(len(y), "the number of rows", least=2)
     columns = whole_number(x.shape[1] + y.shape[1], "the number of columns", most=MAX_COLUMNS)
-    whole_number(n * columns * (members or 1), "rows × columns × members", most=MAX_TRAINING_NUMBERS)
+    whole_number(
+        n * columns * (members or 1), "rows × columns × members", most=MAX_TRAINING_NUMBERS
+    )
     if components is not None and (y == y[0]).all(axis=0).any():
         raise ValueError("y is constant, so it has no spread for a mixture to describe")
     recipe = recipe or choose_recipe(x, y, components, rng)

@@ -98,7 +98,7 @@ def partial_correlation(x: ArrayLike, y: ArrayLike, given: ArrayLike | None = No
 
 
 def residuals(x: ArrayLike, y: ArrayLike, given: ArrayLike | None = None) -> Floats:
-    """What is left of `x` and `y` after regressing on `given`: two columns, each with an sd of 1."""
+    """What is left of `x` and `y` after regressing on `given`: two columns with an sd of 1."""
     left = _left_over(*_centred(x, y, given))
     return np.asarray(left * np.sqrt(len(left)))
 
@@ -110,9 +110,13 @@ def _centred(x: ArrayLike, y: ArrayLike, given: ArrayLike | None) -> tuple[Float
         named["given"] = finite_rows(given, "given")
     checks.same_length(**named)
     if given is not None and len(named["x"]) < named["given"].shape[1] + 3:
-        raise ValueError("the partial correlation is undefined: it needs 3 more cases than given columns")
+        raise ValueError(
+            "the partial correlation is undefined: it needs 3 more cases than given columns"
+        )
     columns = np.asfortranarray(np.column_stack(list(named.values())))
-    columns = np.ldexp(columns, -np.frexp(abs(columns).max(axis=0))[1])  # exact, and cannot overflow
+    columns = np.ldexp(
+        columns, -np.frexp(abs(columns).max(axis=0))[1]
+    )  # exact, and cannot overflow
     centred = columns - columns[0]
     centred -= centred.mean(axis=0)
     size, spread = np.linalg.norm(columns, axis=0), np.linalg.norm(centred, axis=0)
@@ -135,7 +139,9 @@ def _left_over(columns: Floats, magnification: Floats) -> Floats:
     slopes = np.linalg.lstsq(given, pair, rcond=cutoff)[0]
     left = pair - given @ slopes
     length = np.linalg.norm(left, axis=0)
-    rounding = _NOTHING_LEFT + np.finfo(float).eps * (magnification[:2] + magnification[2:] @ abs(slopes))
+    rounding = _NOTHING_LEFT + np.finfo(float).eps * (
+        magnification[:2] + magnification[2:] @ abs(slopes)
+    )
     for name, explained in zip("xy", length <= 4 * rounding, strict=True):
         if explained:
             raise ValueError(f"the partial correlation is undefined: given explains {name} wholly")

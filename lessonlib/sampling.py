@@ -1,6 +1,7 @@
 """Three ways to turn a uniform number `u` in [0, 1) into a draw from a list of probabilities."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -55,8 +56,8 @@ def expected_reads(p: ArrayLike) -> float:
 def binary_search(p: ArrayLike, u: ArrayLike) -> int | Integers:
     """The scan's answer, from ⌈log₂ N⌉ reads of the running totals."""
     u = _uniform(u)
-    index = search_rows(_distribution(p)[None], np.zeros(u.size, np.intp), u.ravel())
-    return index.reshape(u.shape).astype(np.intp) if u.ndim else int(index[0])
+    index = RowSearch(_distribution(p)[None]).find(np.zeros(u.shape, np.intp), u)
+    return index if u.ndim else int(index)
 
 
 def running_totals(p: Floats) -> Floats:
@@ -66,17 +67,23 @@ def running_totals(p: Floats) -> Floats:
     return np.where(np.arange(p.shape[-1]) >= last, np.inf, totals)
 
 
-def search_rows(p: Floats, row: Integers, u: Floats) -> Integers:
-    """Many binary searches at once: for each `u`, in its own `row` of `p`."""
-    halvings = (p.shape[1] - 1).bit_length()
-    totals = np.full((len(p), 2**halvings), np.inf)
-    totals[:, : p.shape[1]] = running_totals(p)
-    # After each halving `node` numbers the stretch of the table in which the answer lies.
-    node = row
-    for half in 2 ** np.arange(halvings)[::-1]:
-        middles = totals.ravel()[half - 1 :: 2 * half]
-        node = 2 * node + (middles.take(node) <= u)
-    return node & (2**halvings - 1)
+class RowSearch:
+    """Many binary searches at once, each in its own row of a matrix of probabilities."""
+
+    def __init__(self, p: Floats) -> None:
+        halvings = (p.shape[1] - 1).bit_length()
+        totals = np.full((len(p), 2**halvings), np.inf)
+        totals[:, : p.shape[1]] = running_totals(p)
+        halves = [2**i for i in reversed(range(halvings))]
+        self._middles = [totals.ravel()[half - 1 :: 2 * half].copy() for half in halves]
+
+    def find(self, row: Integers | int, u: Floats) -> Integers:
+        """For each `u`, the first index in its `row` whose running total exceeds it."""
+        node: Any = row  # after each halving, it numbers the stretch in which the answer lies
+        for middles in self._middles:
+            node = node + node + (middles.take(node) <= u)
+        index: Integers = node & (2 ** len(self._middles) - 1)
+        return index
 
 
 @dataclass(frozen=True)

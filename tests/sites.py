@@ -38,11 +38,15 @@ def build(folder, *arguments, **variables):
 
 def copy_project(folder, pages=None):
     """A copy of the project, with these pages in place of the course's if any are given."""
-    shutil.copytree(ROOT / "lessonlib", folder / "lessonlib", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        ROOT / "lessonlib", folder / "lessonlib", ignore=shutil.ignore_patterns("__pycache__")
+    )
     kept = "docs" if pages is None else "docs/assets"
     shutil.copytree(ROOT / kept, folder / kept)
     settings = (ROOT / "mkdocs.yml").read_text("utf-8")
-    (folder / "mkdocs.yml").write_text(settings if pages is None else settings.split("\nnav:")[0], "utf-8")
+    (folder / "mkdocs.yml").write_text(
+        settings if pages is None else settings.split("\nnav:")[0], "utf-8"
+    )
     for name, text in (pages or {}).items():
         (folder / "docs" / name).write_text(text, "utf-8")
     return folder
@@ -64,7 +68,7 @@ def wait_for(condition, seconds=120):
 
 @contextmanager
 def serving(folder):
-    """Run `mkdocs serve`. Gives the process, the site's address and a function that reads a page."""
+    """Run `mkdocs serve`. Gives the process, its address and a function that reads a page."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
@@ -104,4 +108,6 @@ def hosting(folder):
 def launch_browser(playwright):
     """Chromium from PATH, or else an installed Chrome."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
-    return playwright.chromium.launch(**({"executable_path": path} if path else {"channel": "chrome"}))
+    return playwright.chromium.launch(
+        **({"executable_path": path} if path else {"channel": "chrome"})
+    )

@@ -10,7 +10,14 @@ from sklearn.datasets import load_digits
 from sklearn.metrics import mutual_info_score
 
 from lessonlib.bayesnet import BayesNet
-from lessonlib.graphs import chain, chow_liu_tree, count_parameters, grid, independent, mutual_information
+from lessonlib.graphs import (
+    chain,
+    chow_liu_tree,
+    count_parameters,
+    grid,
+    independent,
+    mutual_information,
+)
 from lessonlib.tables import table_log_probability
 from tests.strategies import cdf_margin, generators
 
@@ -23,20 +30,27 @@ def random_model(rng):
     sizes = rng.integers(1, 4, n) + (rng.random(n) < 0.3)
     for i in rng.permutation(n):
         parents = [int(j) for j in rng.permutation(i) if rng.random() < 0.6]
-        table = rng.random((*sizes[parents], sizes[i])) * (rng.random((*sizes[parents], sizes[i])) < 0.8)
+        table = rng.random((*sizes[parents], sizes[i])) * (
+            rng.random((*sizes[parents], sizes[i])) < 0.8
+        )
         table[..., 0] += table.sum(-1) == 0
         variables[int(i)] = parents, table / table.sum(-1, keepdims=True)
     joint = np.zeros(sizes[list(variables)])
     for cell in np.ndindex(joint.shape):
         state = dict(zip(variables, cell, strict=True))
-        joint[cell] = math.prod(t[(*map(state.get, ps), state[v])] for v, (ps, t) in variables.items())
+        joint[cell] = math.prod(
+            t[(*map(state.get, ps), state[v])] for v, (ps, t) in variables.items()
+        )
     return BayesNet(variables), joint
 
 
 def weighted_marginals(joint, likelihoods):
     for axis, likelihood in enumerate(likelihoods):
         joint = np.moveaxis(np.moveaxis(joint, axis, -1) * likelihood, -1, axis)
-    return [np.moveaxis(joint, i, 0).reshape(k, -1).sum(1) / joint.sum() for i, k in enumerate(joint.shape)]
+    return [
+        np.moveaxis(joint, i, 0).reshape(k, -1).sum(1) / joint.sum()
+        for i, k in enumerate(joint.shape)
+    ]
 
 
 @settings(max_examples=100)
@@ -47,8 +61,14 @@ def test_queries_equal_the_full_tables(rng):
     evidence = {name: state for name, state, k in zip(net.names, case, known, strict=True) if k}
     hits = [np.arange(k) == state for k, state in zip(joint.shape, case, strict=True)]
     expected = weighted_marginals(joint, [hit | ~k for hit, k in zip(hits, known, strict=True)])
-    noisy = weighted_marginals(joint, [np.where(hit, 0.8, 0.2 / max(len(hit) - 1, 1)) for hit in hits])
-    every, imputed, denoised = net.marginals(evidence), net.impute([case], ~known)[0], net.denoise([case], 0.2)[0]
+    noisy = weighted_marginals(
+        joint, [np.where(hit, 0.8, 0.2 / max(len(hit) - 1, 1)) for hit in hits]
+    )
+    every, imputed, denoised = (
+        net.marginals(evidence),
+        net.impute([case], ~known)[0],
+        net.denoise([case], 0.2)[0],
+    )
     for i, name in enumerate(net.names):
         for found in net.marginal(name, given=evidence), every[name], imputed[i, : joint.shape[i]]:
             assert_allclose(found, expected[i], atol=1e-12)
@@ -59,9 +79,13 @@ def test_queries_equal_the_full_tables(rng):
 def test_probabilities_and_draws_follow_the_full_table(rng):
     net, joint = random_model(rng)
     assert_allclose(net.joint_table(), joint, atol=1e-15)
-    assert_allclose(np.exp(net.log_probability(list(np.ndindex(joint.shape)))), joint.ravel(), atol=1e-15)
+    assert_allclose(
+        np.exp(net.log_probability(list(np.ndindex(joint.shape)))), joint.ravel(), atol=1e-15
+    )
     n = 40_000
-    counts = np.bincount(np.ravel_multi_index(net.sample(n, rng=rng).T, joint.shape), minlength=joint.size)
+    counts = np.bincount(
+        np.ravel_multi_index(net.sample(n, rng=rng).T, joint.shape), minlength=joint.size
+    )
     assert abs(np.cumsum(counts / n - joint.ravel())).max() < cdf_margin(n)
     assert not counts[joint.ravel() == 0].any()
 
@@ -89,7 +113,9 @@ def test_fitting_counts_and_smooths():
     assert_allclose(net.marginal("a"), np.array([3.5, 0.5, 0.5]) / 4.5)
     assert_allclose(net.marginal("b", {"a": 0}), np.array([1.5, 2.5]) / 4)
     assert net.n_parameters == 2 + 3
-    assert_allclose(BayesNet.fit(graph, cases, [2, 3], 0).joint_table(), [[1 / 3, 0, 0], [2 / 3, 0, 0]])
+    assert_allclose(
+        BayesNet.fit(graph, cases, [2, 3], 0).joint_table(), [[1 / 3, 0, 0], [2 / 3, 0, 0]]
+    )
 
 
 @settings(max_examples=10)
@@ -105,7 +131,9 @@ def test_chow_liu_is_the_best_of_all_trees(rng, n):
         except ValueError:  # a cycle
             return -np.inf
 
-    trees = ({0: [], **{i + 1: [p] for i, p in enumerate(ps)}} for ps in product(range(n), repeat=n - 1))
+    trees = (
+        {0: [], **{i + 1: [p] for i, p in enumerate(ps)}} for ps in product(range(n), repeat=n - 1)
+    )
     assert likelihood(chow_liu_tree(cases, 3)) == pytest.approx(max(map(likelihood, trees)))
 
 
@@ -113,7 +141,11 @@ def test_reference_scores_on_the_digits():
     training, test = np.split(load_digits().data >= 8, [1200])
     graphs = independent(64), chain(64), chow_liu_tree(training, 2)
     scores = [BayesNet.fit(graph, training, 2).log_probability(test).mean() for graph in graphs]
-    assert_allclose([table_log_probability(test, training, 2).mean(), *scores[:2]], [-44.3168, -25.1219, -24.0848], atol=5e-5)
+    assert_allclose(
+        [table_log_probability(test, training, 2).mean(), *scores[:2]],
+        [-44.3168, -25.1219, -24.0848],
+        atol=5e-5,
+    )
     assert scores[2] == pytest.approx(-20.72, abs=0.01)
 
 
@@ -170,7 +202,10 @@ DENSE = BayesNet.fit(grid(32), np.zeros((0, 1024)), 2)
         (lambda: SURE.impute([[0, 0, 0]], [0, 1, 1]), "boolean"),
         (lambda: DENSE.marginal(1023), "too dense"),
         (lambda: DENSE.joint_table(), "too large"),
-        (lambda: BayesNet.fit({i: list(range(i)) for i in range(40)}, np.zeros((1, 40)), 2), "too large"),
+        (
+            lambda: BayesNet.fit({i: list(range(i)) for i in range(40)}, np.zeros((1, 40)), 2),
+            "too large",
+        ),
     ],
 )
 def test_bad_input_is_refused(call, cause):

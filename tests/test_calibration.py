@@ -28,7 +28,9 @@ from tests.strategies import SIGMAS, generators
 decimals = st.one_of(
     st.integers(0, 10).map(lambda i: Fraction(i, 10)),
     st.integers(0, 10**6).map(lambda i: Fraction(i, 10**6)),
-    st.tuples(st.integers(1, 3), st.integers(-3, 3)).map(lambda t: Fraction(t[0], 4) + Fraction(t[1], 10**9)),
+    st.tuples(st.integers(1, 3), st.integers(-3, 3)).map(
+        lambda t: Fraction(t[0], 4) + Fraction(t[1], 10**9)
+    ),
 )
 bin_counts = st.integers(1, 12)
 
@@ -49,7 +51,11 @@ def exact_ece(p, y, bins):
 def all_outcomes(p, bins):
     """Every way that the events could fall, with its chance and its ECE, in fractions."""
     for y in product([0, 1], repeat=len(p)):
-        yield y, math.prod(q if o else 1 - q for q, o in zip(p, y, strict=True)), exact_ece(p, y, bins)
+        yield (
+            y,
+            math.prod(q if o else 1 - q for q, o in zip(p, y, strict=True)),
+            exact_ece(p, y, bins),
+        )
 
 
 def simulated(p, bins, repeats, rng):
@@ -62,7 +68,12 @@ def simulated(p, bins, repeats, rng):
     [
         ([0.3], 1, [1], (0.7, 0.42, 0.3)),
         ([0.2, 0.5, 0.9], 1, [0, 0, 1], (0.2, 0.20666667, 0.54)),
-        ([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], 2, [1, 1, 0, 1, 0, 1, 0, 1], (0.375, 0.1512, 0.04818384)),
+        (
+            [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9],
+            2,
+            [1, 1, 0, 1, 0, 1, 0, 1],
+            (0.375, 0.1512, 0.04818384),
+        ),
     ],
 )
 def test_reference_values(p, bins, y, expected):
@@ -88,7 +99,9 @@ def test_ece_is_exact_and_lies_between_its_bounds(case, bins):
 def test_the_floor_and_p_value_match_enumeration(case, bins):
     outcomes, observed = list(all_outcomes(case[0], bins)), exact_ece(*case, bins)
     result = calibration_test(*np.array(case, float), bins)
-    assert result.floor == pytest.approx(float(sum(chance * e for _, chance, e in outcomes)), abs=1e-12)
+    assert result.floor == pytest.approx(
+        float(sum(chance * e for _, chance, e in outcomes)), abs=1e-12
+    )
     exact = sum(chance for _, chance, e in outcomes if e >= observed)
     assert exact <= result.p_value <= exact + 0.005
 
@@ -97,13 +110,18 @@ def test_the_floor_and_p_value_match_enumeration(case, bins):
 @given(cases(5), bin_counts)
 def test_the_p_value_is_valid(case, bins):
     p = np.array(case[0], float)
-    results = [(calibration_test(p, y, bins).p_value, chance) for y, chance, _ in all_outcomes(case[0], bins)]
+    results = [
+        (calibration_test(p, y, bins).p_value, chance)
+        for y, chance, _ in all_outcomes(case[0], bins)
+    ]
     for alpha, _ in results:
         assert sum(chance for value, chance in results if value <= alpha) <= alpha
 
 
 @settings(max_examples=12)
-@given(generators, st.integers(20, 300), st.sampled_from([1, 3, 10, 40]), st.sampled_from([0.1, 1, 5]))
+@given(
+    generators, st.integers(20, 300), st.sampled_from([1, 3, 10, 40]), st.sampled_from([0.1, 1, 5])
+)
 def test_the_floor_and_p_value_match_simulation(rng, n, bins, shape):
     p, repeats = rng.beta(shape, shape, n), 40_000
     null, result = simulated(p, bins, repeats, rng), calibration_test(p, rng.random(n) < p, bins)
@@ -115,7 +133,9 @@ def test_the_floor_and_p_value_match_simulation(rng, n, bins, shape):
     assert abs(drawn.mean() - result.floor) < SIGMAS * drawn.std() / repeats**0.5
 
 
-@pytest.mark.parametrize(("n", "p"), [(2000, 1e-5), (10**6, 0.5), (10**6, 1e-9), (300_000, 0.999), (5000, 0.3)])
+@pytest.mark.parametrize(
+    ("n", "p"), [(2000, 1e-5), (10**6, 0.5), (10**6, 1e-9), (300_000, 0.999), (5000, 0.3)]
+)
 def test_equal_forecasts_follow_the_binomial_law(n, p):
     k = np.arange(n + 1)
     chance, miss = stats.binom.pmf(k, n, p), abs(k - n * p)
@@ -151,8 +171,12 @@ def test_the_brier_terms_add_up_and_match_a_peer(case):
     split = brier_decomposition(p, y)
     relabelled = IsotonicRegression().fit_transform(stats.rankdata(p), y)
     assert split.score == pytest.approx(np.mean((p - y) ** 2), abs=1e-12)
-    assert split.miscalibration == pytest.approx(split.score - np.mean((relabelled - y) ** 2), abs=1e-12)
-    assert split.score == pytest.approx(split.miscalibration - split.discrimination + split.uncertainty, abs=1e-12)
+    assert split.miscalibration == pytest.approx(
+        split.score - np.mean((relabelled - y) ** 2), abs=1e-12
+    )
+    assert split.score == pytest.approx(
+        split.miscalibration - split.discrimination + split.uncertainty, abs=1e-12
+    )
     assert split.uncertainty == pytest.approx(y.var(), abs=1e-12)
     assert min(split.miscalibration, split.discrimination) >= 0
 
@@ -161,8 +185,12 @@ def test_awkward_values():
     assert ece([0, 0, 0.7, 0.7], [1, 0, 1, 1], 5) == pytest.approx(0.4)
     assert ece([0.85, 0.85, 1, 1], [1, 1, 1, 0], 5) == pytest.approx(0.175)
     assert brier_decomposition([0.9, 0.6], [1, 1]).score == pytest.approx(0.085)
-    assert brier_decomposition([0.2, 0.2, 0.2, 0.6], [1, 1, 0, 0]).miscalibration == pytest.approx(0.17)
-    assert brier_decomposition([-0.0, 0.0, 1], [0, 1, 1]).discrimination == pytest.approx(2 / 9 - 1 / 6)
+    assert brier_decomposition([0.2, 0.2, 0.2, 0.6], [1, 1, 0, 0]).miscalibration == pytest.approx(
+        0.17
+    )
+    assert brier_decomposition([-0.0, 0.0, 1], [0, 1, 1]).discrimination == pytest.approx(
+        2 / 9 - 1 / 6
+    )
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32, np.float16])
@@ -171,7 +199,9 @@ def test_a_value_typed_as_an_edge_is_on_it(dtype, bins):
     p = (np.arange(1, bins + 1) / bins).astype(dtype)
     assert reliability_table(p, np.ones(bins), bins).counts.tolist() == [1] * bins
     above = np.nextafter(p[:-1], dtype(2))
-    assert reliability_table(above, np.ones(bins - 1), bins).counts.tolist() == [0] + [1] * (bins - 1)
+    assert reliability_table(above, np.ones(bins - 1), bins).counts.tolist() == [0] + [1] * (
+        bins - 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -196,7 +226,9 @@ def test_every_form_gives_the_same_answer(form):
     assert brier_decomposition(form(p), form(y)).score == pytest.approx(0.32625)
 
 
-@pytest.mark.parametrize("function", [ece, calibration_test, brier_decomposition, reliability_table])
+@pytest.mark.parametrize(
+    "function", [ece, calibration_test, brier_decomposition, reliability_table]
+)
 @pytest.mark.parametrize(
     ("p", "y", "cause"),
     [
@@ -240,7 +272,9 @@ def test_the_table_keeps_its_counts_and_its_band_is_binomial():
     assert table.counts.tolist() == [100, 0, 0, 1]
     assert_allclose(table.observed, [0.3, np.nan, np.nan, 0])
     assert_allclose(table.forecast, [0.2, np.nan, np.nan, 0.9])
-    assert_allclose([table.chance_low[0], table.chance_high[0]], stats.binom.ppf([0.05, 0.95], 100, 0.2) / 100)
+    assert_allclose(
+        [table.chance_low[0], table.chance_high[0]], stats.binom.ppf([0.05, 0.95], 100, 0.2) / 100
+    )
 
 
 def test_the_diagram_draws_on_the_callers_axes():

@@ -49,14 +49,19 @@ def test_edge_cases_stay_legal(x, y, vx, vy, seconds):
 def test_the_courtyard_is_mirror_symmetric(rng):
     position, velocity = random_balls(rng)
     mirrored = advance(position * [1, -1] + [0, 5], velocity * [1, -1], 3)
-    assert_allclose(mirrored.position * [1, -1] + [0, 5], advance(position, velocity, 3).position, atol=1e-7)
+    assert_allclose(
+        mirrored.position * [1, -1] + [0, 5], advance(position, velocity, 3).position, atol=1e-7
+    )
 
 
 @given(generators, reals(0, 3), reals(0, 3))
 def test_two_short_advances_equal_one_long(rng, first, second):
     position, velocity = random_balls(rng)
     middle = advance(position, velocity, first)
-    twice, once = advance(middle.position, middle.velocity, second), advance(position, velocity, first + second)
+    twice, once = (
+        advance(middle.position, middle.velocity, second),
+        advance(position, velocity, first + second),
+    )
     assert_allclose(twice.position, once.position, atol=1e-6)
     assert_allclose(twice.velocity, once.velocity, atol=1e-6)
 

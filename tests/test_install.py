@@ -25,19 +25,32 @@ def test_the_documented_example_runs_from_an_install(route, tmp_path):
         return result.stdout
 
     source, uv = tmp_path / "source", [sys.executable, "-m", "uv", "--quiet"]
-    shutil.copytree(ROOT / "lessonlib", source / "lessonlib", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        ROOT / "lessonlib", source / "lessonlib", ignore=shutil.ignore_patterns("__pycache__")
+    )
     for name in "pyproject.toml", "README.md", "LICENSE":
         shutil.copy(ROOT / name, source)
     if route == "wheel":
         run(*uv, "build", "--wheel", cwd=source)
         requirement = str(next(source.glob("dist/*.whl")))
     else:
-        git = "git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"
+        git = (
+            "git",
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.org",
+            "-c",
+            "commit.gpgsign=false",
+        )
         for command in ["init"], ["add", "."], ["commit", "-m", "Test"]:
             run(*git, *command, cwd=source)
         requirement = f"git+{source.as_uri()}"
     run(*uv, "venv", "--python", sys.executable, "env")
     python = tmp_path / ("env/Scripts/python.exe" if sys.platform == "win32" else "env/bin/python")
     run(*uv, "pip", "install", "--python", python, requirement)
-    example = re.search(r"(?s)```\{code-cell\} python\n(.*?)```", (ROOT / "docs/reference/index.md").read_text("utf-8"))[1]
+    example = re.search(
+        r"(?s)```\{code-cell\} python\n(.*?)```",
+        (ROOT / "docs/reference/index.md").read_text("utf-8"),
+    )[1]
     assert run(python, "-I", "-c", PROBE + example).startswith("ECE is")

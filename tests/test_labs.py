@@ -13,16 +13,29 @@ MISTAKES = {
     "nll": [
         ("return -np", "return np", "its negative"),
         ("logits - np.logaddexp.reduce(logits)", "logits", "add up to 1"),
-        ("np.logaddexp.reduce(log_weights + log_normal)", "np.log(np.exp(log_weights + log_normal).sum())", "underflow"),
+        (
+            "np.logaddexp.reduce(log_weights + log_normal)",
+            "np.log(np.exp(log_weights + log_normal).sum())",
+            "underflow",
+        ),
     ],
-    "gradients": [("-gamma * z / sds", "-gamma * z", "z / sd"), ("(1 - z**2)", "(1 - z)", "expected")],
+    "gradients": [
+        ("-gamma * z / sds", "-gamma * z", "z / sd"),
+        ("(1 - z**2)", "(1 - z)", "expected"),
+    ],
     "floored_log_sd": [("np.logaddexp", "np.maximum", "hard floor")],
-    "ece": [("inner_edges, p)", "inner_edges, p, 'right')", "on an edge"), ("/ len(p)", "/ len(p) * 100", "fraction")],
+    "ece": [
+        ("inner_edges, p)", "inner_edges, p, 'right')", "on an edge"),
+        ("/ len(p)", "/ len(p) * 100", "fraction"),
+    ],
     "p_value": [(">=", ">", "a tie")],
     "soften": [("/ tau", "* tau", "divide")],
     "count": [("(k - 1)", "k", "k − 1")],
     "fit_link": [("np.ones", "np.zeros", "imaginary"), ("axis=1, ", "", "each row")],
-    "last_marginal": [("p @ link", "link @ p", "sum over the parent"), ("return p", "return p[0]", "shape")],
+    "last_marginal": [
+        ("p @ link", "link @ p", "sum over the parent"),
+        ("return p", "return p[0]", "shape"),
+    ],
 }
 
 
@@ -33,7 +46,9 @@ def cells(lab, tag=None):
 
 def exercises():
     for lab in LABS:
-        imports = re.findall(r"(?m)^(?:from lessonlib.labs|import numpy).*", "".join(cells(lab)[1]["source"]))
+        imports = re.findall(
+            r"(?m)^(?:from lessonlib.labs|import numpy).*", "".join(cells(lab)[1]["source"])
+        )
         for stub, solution in zip(cells(lab, "exercise"), cells(lab, "solution"), strict=True):
             stub = "".join(stub["source"])
             code = re.search(r"(?s)```python\n(.*?)```", "".join(solution["source"]))[1]

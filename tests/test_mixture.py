@@ -21,11 +21,17 @@ def cdf(m, y):
 def test_reference_values():
     assert_allclose([M.mean(), M.var()], [0.14, 1.0414])
     assert_allclose([-M.logpdf(0.5), M.cdf(0.5), M.crps(0.5)], [1.34797461, 0.4834295, 0.32027031])
-    expected = (0.3, -0.13824874, -0.16175126), (0, 3.54582635, -0.5024323), (0, -1.13466443, 0.11053511)
+    expected = (
+        (0.3, -0.13824874, -0.16175126),
+        (0, 3.54582635, -0.5024323),
+        (0, -1.13466443, 0.11053511),
+    )
     assert_allclose(M.nll_gradients(0.5), expected, atol=1e-8)
     assert_allclose(M.tempered(0.5).weights, np.array([9, 25, 4]) / 38)
     assert M.tempered(0.5).var() == pytest.approx(0.91259695)
-    assert -GaussianMixture([0.5, 0.5], [0, 2], [1, 1]).logpdf(60) == pytest.approx(1683.612086, abs=1e-6)
+    assert -GaussianMixture([0.5, 0.5], [0, 2], [1, 1]).logpdf(60) == pytest.approx(
+        1683.612086, abs=1e-6
+    )
 
 
 @given(mixtures(), reals(-4, 4))
@@ -42,7 +48,9 @@ def test_the_density_integrates_to_one_its_cdf_and_its_moments(m, y):
 @given(mixtures(), st.sampled_from([-1000, -3, 0, 40, 1000]))
 def test_the_nll_is_right_a_thousand_sds_out(m, sds_out):
     y = m.means[0] + sds_out * m.sds.max()
-    terms = [w * mpmath.npdf(y, mu, sd) for w, mu, sd in zip(m.weights, m.means, m.sds, strict=True)]
+    terms = [
+        w * mpmath.npdf(y, mu, sd) for w, mu, sd in zip(m.weights, m.means, m.sds, strict=True)
+    ]
     assert m.logpdf(y) == pytest.approx(float(mpmath.log(sum(terms))), rel=1e-11)
     assert_allclose(m.responsibilities(y), [float(t / sum(terms)) for t in terms], atol=1e-7)
 
@@ -58,14 +66,19 @@ def test_gradients_match_numerical_ones(m, y):
 def test_permuting_and_splitting_components_changes_nothing(m, rng, share, y):
     weights = np.r_[share * m.weights[0], m.weights[1:], (1 - share) * m.weights[0]]
     order = rng.permutation(len(weights))
-    other = GaussianMixture(weights[order], np.r_[m.means, m.means[0]][order], np.r_[m.sds, m.sds[0]][order])
+    other = GaussianMixture(
+        weights[order], np.r_[m.means, m.means[0]][order], np.r_[m.sds, m.sds[0]][order]
+    )
     for method in "logpdf", "cdf", "crps":
         assert getattr(other, method)(y) == pytest.approx(getattr(m, method)(y), abs=1e-10)
 
 
 @given(mixtures(), st.sampled_from([1e-200, 0.01, 3, 1e200]), reals(-5, 5), reals(-4, 4))
 def test_affine_changes_of_y(m, scale, shift, y):
-    moved, y_moved = GaussianMixture(m.weights, scale * (m.means + shift), scale * m.sds), scale * (y + shift)
+    moved, y_moved = (
+        GaussianMixture(m.weights, scale * (m.means + shift), scale * m.sds),
+        scale * (y + shift),
+    )
     assert moved.logpdf(y_moved) == pytest.approx(m.logpdf(y) - np.log(scale), abs=1e-8)
     assert moved.cdf(y_moved) == pytest.approx(m.cdf(y), abs=1e-10)
     assert moved.crps(y_moved) / scale == pytest.approx(m.crps(y))
@@ -88,12 +101,16 @@ def test_both_scores_are_proper(truth, other):
 @given(mixtures(), reals(0.2, 5), reals(0.2, 5))
 def test_two_temperatures_compose(m, first, second):
     twice, once = m.tempered(first).tempered(second), m.tempered(first * second)
-    assert_allclose([twice.weights, twice.means, twice.sds], [once.weights, once.means, once.sds], atol=1e-12)
+    assert_allclose(
+        [twice.weights, twice.means, twice.sds], [once.weights, once.means, once.sds], atol=1e-12
+    )
 
 
 @given(mixtures(), generators)
 def test_draws_follow_the_cdf(m, rng):
-    assert stats.kstest(m.sample(20_000, rng=rng), lambda y: cdf(m, y)).statistic < cdf_margin(20_000)
+    assert stats.kstest(m.sample(20_000, rng=rng), lambda y: cdf(m, y)).statistic < cdf_margin(
+        20_000
+    )
 
 
 def test_draws_keep_both_branches(rng):
@@ -116,7 +133,9 @@ def test_batches_broadcast_as_in_scipy(rng):
 
 def test_large_batches_score_like_small_ones(rng):
     n = 50_001
-    batch = GaussianMixture(rng.dirichlet([1] * 3, n), rng.normal(size=(n, 3)), rng.uniform(0.1, 2, (n, 3)))
+    batch = GaussianMixture(
+        rng.dirichlet([1] * 3, n), rng.normal(size=(n, 3)), rng.uniform(0.1, 2, (n, 3))
+    )
     y = rng.normal(size=n)
     assert_allclose(batch.crps(y)[::5000], [batch[i].crps(y[i]) for i in range(0, n, 5000)])
 
@@ -125,10 +144,13 @@ def test_large_batches_score_like_small_ones(rng):
 def test_a_vector_mixture_is_a_sum_of_products(rng):
     logits, means, log_sds = rng.normal(size=3), rng.normal(size=(2, 3)), rng.normal(0, 0.3, (2, 3))
     m, y = VectorMixture.from_logits(logits, means, log_sds), rng.normal(size=2)
-    terms = [stats.multivariate_normal(means[:, j], np.diag(m.sds[:, j] ** 2)).pdf(y) for j in range(3)]
+    terms = [
+        stats.multivariate_normal(means[:, j], np.diag(m.sds[:, j] ** 2)).pdf(y) for j in range(3)
+    ]
     assert m.logpdf(y) == pytest.approx(np.log(m.weights @ terms))
     expected = numerical_gradient(
-        lambda p: -VectorMixture.from_logits(p[0], p[1:3], p[3:]).logpdf(y), np.vstack([logits, means, log_sds])
+        lambda p: -VectorMixture.from_logits(p[0], p[1:3], p[3:]).logpdf(y),
+        np.vstack([logits, means, log_sds]),
     )
     assert_allclose(np.vstack(m.nll_gradients(y)), expected, atol=1e-5)
     assert_allclose(m.var(), [m.marginal(i).var() for i in range(2)])
@@ -142,7 +164,9 @@ def test_a_vectors_coordinates_share_their_component(rng):
 
 @pytest.mark.parametrize("tau", [0.0005, 1e-320])
 def test_extreme_cold_picks_the_heaviest(tau):
-    assert_allclose(GaussianMixture([0.6, 0.4], [0, 1], [1, 1]).tempered(tau).weights, [1, 0], atol=1e-300)
+    assert_allclose(
+        GaussianMixture([0.6, 0.4], [0, 1], [1, 1]).tempered(tau).weights, [1, 0], atol=1e-300
+    )
 
 
 def test_a_weight_of_zero_is_harmless(rng):

@@ -46,7 +46,9 @@ def test_a_stack_trains_as_its_members_would_alone(rng, head_and_outputs):
 def test_training_is_adam_as_published(rng):
     x, y = rng.normal(size=(2, 10))
     stack, rates = Stack([1, 1], np.array([[0.3, -0.2]])), [0.1, 0.05, 0.02]
-    history = train(stack, MeanHead().loss, [(x[None, None], y[None, None])] * 3, rates, penalty=0.5)
+    history = train(
+        stack, MeanHead().loss, [(x[None, None], y[None, None])] * 3, rates, penalty=0.5
+    )
     theta, m, v = np.array([0.3, -0.2]), 0, 0
     for t, rate in enumerate(rates, start=1):
         error = theta[0] * x + theta[1] - y

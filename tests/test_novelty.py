@@ -61,14 +61,22 @@ def test_the_closer_share_counts_all_pairs(draws, fresh):
 def test_the_memoriser_copies_and_with_jitter_is_a_kernel_estimate(rng):
     training = rng.normal(size=30)
     assert set(Memoriser(training).sample(2000, rng=rng)) == set(training)
-    memoriser, peer = Memoriser(training, 0.7), stats.gaussian_kde(training, 0.7 / training.std(ddof=1))
+    memoriser, peer = (
+        Memoriser(training, 0.7),
+        stats.gaussian_kde(training, 0.7 / training.std(ddof=1)),
+    )
     assert_allclose(memoriser.density().logpdf([0, 1, 3]), peer.logpdf([0, 1, 3]))
-    assert stats.kstest(memoriser.sample(50_000, rng=rng), memoriser.density().cdf).statistic < cdf_margin(50_000)
+    assert stats.kstest(
+        memoriser.sample(50_000, rng=rng), memoriser.density().cdf
+    ).statistic < cdf_margin(50_000)
 
 
 def test_em_finds_the_same_mixture_as_a_peer(rng):
     y = np.r_[rng.normal(-1, 0.5, 200), rng.normal(1.5, 1, 400)]
-    ours, peer = fit_mixture(y), PeerMixture(2, tol=1e-12, max_iter=5000, random_state=0).fit(y[:, None])
+    ours, peer = (
+        fit_mixture(y),
+        PeerMixture(2, tol=1e-12, max_iter=5000, random_state=0).fit(y[:, None]),
+    )
     order = peer.means_[:, 0].argsort()
     expected = peer.weights_[order], peer.means_[order, 0], peer.covariances_[order, 0, 0] ** 0.5
     assert_allclose([ours.weights, ours.means, ours.sds], expected, atol=1e-3)

@@ -55,7 +55,8 @@ def test_the_defaults_suit_a_hundred_rows(name, rng):
 
 
 @pytest.mark.parametrize(
-    ("x", "y"), [load_diabetes(return_X_y=True), (load_wine().data[:, :-1], load_wine().data[:, -1])]
+    ("x", "y"),
+    [load_diabetes(return_X_y=True), (load_wine().data[:, :-1], load_wine().data[:, -1])],
 )
 def test_the_defaults_beat_ignoring_x_on_real_data(x, y, rng):
     seen, new = np.split(rng.permutation(len(y)), [100])
@@ -67,7 +68,9 @@ def test_the_defaults_beat_ignoring_x_on_real_data(x, y, rng):
 def test_units_do_not_matter(scale, shift, rng):
     x, y = rng.normal(size=(2, 200))
     plain, moved = (
-        fit_mixture_network(s * x + c, s * y + c, rng=np.random.default_rng(1), recipe=QUICK).predict(s * x + c)
+        fit_mixture_network(
+            s * x + c, s * y + c, rng=np.random.default_rng(1), recipe=QUICK
+        ).predict(s * x + c)
         for s, c in [(1, 0), (scale, shift)]
     )
     assert_allclose((moved.means - shift) / scale, plain.means, atol=1e-3)
@@ -109,14 +112,18 @@ def test_an_ensembles_variance_is_within_plus_between(rng):
     ensemble = fit_mixture_ensemble(x, y, 2, 4, rng=rng, recipe=QUICK)
     split, pooled, members = ensemble.variance_split(x), ensemble.predict(x), ensemble.members(x)
     mean = (pooled.weights * pooled.means).sum(-1)
-    assert_allclose(split.total, (pooled.weights * (pooled.sds**2 + pooled.means**2)).sum(-1) - mean**2)
+    assert_allclose(
+        split.total, (pooled.weights * (pooled.sds**2 + pooled.means**2)).sum(-1) - mean**2
+    )
     assert_allclose(split.between, ((members.mean() - mean) ** 2).mean(axis=0))
     assert_allclose(np.exp(pooled.logpdf(y)), np.exp(members.logpdf(y)).mean(axis=0))
 
 
 def test_bootstrap_disagreement_is_the_standard_error(rng):
     y = rng.normal(size=100)
-    ensemble = fit_least_squares_ensemble(np.zeros(100), y, 300, rng=rng, recipe=Recipe(hidden=(2,), steps=100))
+    ensemble = fit_least_squares_ensemble(
+        np.zeros(100), y, 300, rng=rng, recipe=Recipe(hidden=(2,), steps=100)
+    )
     guesses = ensemble.members(0.0)
     assert ensemble.disagreement(0.0) == pytest.approx(y.std() / 10, rel=0.25)
     assert ensemble.disagreement(0.0) == pytest.approx(stats.tstd(guesses))
@@ -159,4 +166,6 @@ def test_bad_input_is_refused(x, y, components, cause, rng):
 
 @pytest.mark.parametrize("n", [2, 3, 7])
 def test_very_few_rows_still_give_a_finite_forecast(n, rng):
-    assert np.isfinite(fit_mixture_network(range(n), rng.normal(size=n), rng=rng).predict(0.5).logpdf(0))
+    assert np.isfinite(
+        fit_mixture_network(range(n), rng.normal(size=n), rng=rng).predict(0.5).logpdf(0)
+    )

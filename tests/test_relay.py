@@ -11,7 +11,9 @@ from tests.strategies import generators, reals, vectors
 @st.composite
 def relays(draw):
     n = draw(st.integers(3, 6))
-    return Relay(draw(vectors(reals(-1.5, 1.5), n - 1)), draw(vectors(reals(0.3, 2), n)), draw(reals(-1, 1)))
+    return Relay(
+        draw(vectors(reals(-1.5, 1.5), n - 1)), draw(vectors(reals(0.3, 2), n)), draw(reals(-1, 1))
+    )
 
 
 def covariance(relay):
@@ -36,14 +38,22 @@ def test_the_formulas_equal_the_covariance_matrixs(relay, rng):
     cov, last = covariance(relay), relay.runners - 1
     sds = np.sqrt(np.diag(cov))
     assert_allclose(relay.correlations(), cov / np.outer(sds, sds), atol=1e-10)
-    assert relay.partial_correlation(0, last, range(1, last)) == pytest.approx(from_precision(cov), abs=1e-8)
-    assert_allclose(np.cov(relay.sample(20_000, rng=rng).T) / np.outer(sds, sds), relay.correlations(), atol=0.065)
+    assert relay.partial_correlation(0, last, range(1, last)) == pytest.approx(
+        from_precision(cov), abs=1e-8
+    )
+    assert_allclose(
+        np.cov(relay.sample(20_000, rng=rng).T) / np.outer(sds, sds),
+        relay.correlations(),
+        atol=0.065,
+    )
 
 
 @given(relays())
 def test_without_a_direct_link_any_runner_between_screens_the_ends_off(relay):
     chain, last = Relay(relay.couplings, relay.delay_sds), relay.runners - 1
-    assert chain.correlations()[0, last] == pytest.approx(np.diag(chain.correlations(), 1).prod(), abs=1e-12)
+    assert chain.correlations()[0, last] == pytest.approx(
+        np.diag(chain.correlations(), 1).prod(), abs=1e-12
+    )
     assert abs(chain.partial_correlation(0, last, 1)) < 1e-12
 
 
@@ -53,8 +63,12 @@ def test_the_sample_value_is_that_of_residuals_at_any_scale(rng, columns, scale)
     data += rng.normal(size=data.shape)
     x, given_, y = data[:, 0], data[:, 1:-1], data[:, -1]
     expected = from_precision(np.cov(data.T))
-    assert partial_correlation(scale * x, y / scale, given=scale * given_) == pytest.approx(expected, abs=1e-9)
-    assert_allclose(np.cov(residuals(x, y, given_).T, ddof=0), [[1, expected], [expected, 1]], atol=1e-9)
+    assert partial_correlation(scale * x, y / scale, given=scale * given_) == pytest.approx(
+        expected, abs=1e-9
+    )
+    assert_allclose(
+        np.cov(residuals(x, y, given_).T, ddof=0), [[1, expected], [expected, 1]], atol=1e-9
+    )
     assert partial_correlation(x, y) == pytest.approx(np.corrcoef(x, y)[0, 1])
 
 
@@ -62,7 +76,9 @@ def test_offsets_repeats_and_constants_in_given_change_nothing(rng):
     x, y, z = rng.normal(size=(3, 3)) @ rng.normal(size=(3, 200))
     expected = partial_correlation(x, y, z)
     assert partial_correlation(x + 1e9, y, z - 1e9) == pytest.approx(expected, abs=1e-5)
-    assert partial_correlation(x, y, np.column_stack([z, 3 * z + 100, np.full(200, 0.1)])) == pytest.approx(expected)
+    assert partial_correlation(
+        x, y, np.column_stack([z, 3 * z + 100, np.full(200, 0.1)])
+    ) == pytest.approx(expected)
     assert partial_correlation(x, z + 1e-9 * y, z) == pytest.approx(expected, abs=1e-4)
 
 

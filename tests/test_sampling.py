@@ -24,13 +24,17 @@ def test_every_method_finds_the_first_total_above_u(p, u):
 @given(distributions())
 def test_a_counted_scan_reads_the_expected_number(p):
     middles = (np.cumsum(p) - p / 2)[p > 0]
-    assert expected_reads(p) == pytest.approx(p[p > 0] @ [counted_scan(p, u).reads for u in middles])
+    assert expected_reads(p) == pytest.approx(
+        p[p > 0] @ [counted_scan(p, u).reads for u in middles]
+    )
 
 
 @given(distributions(40), generators)
 def test_alias_columns_add_up_to_p_and_draws_follow_it(p, rng):
     table = AliasTable.of(p)
-    assert_allclose((table.keep + np.bincount(table.alias, 1 - table.keep, len(p))) / len(p), p, atol=1e-12)
+    assert_allclose(
+        (table.keep + np.bincount(table.alias, 1 - table.keep, len(p))) / len(p), p, atol=1e-12
+    )
     counts = np.bincount(table.sample(20_000, rng=rng), minlength=len(p))
     assert abs(np.cumsum(counts / 20_000 - p)).max() < cdf_margin(20_000)
     assert not counts[p == 0].any()
@@ -52,7 +56,13 @@ def test_arrays_of_u_keep_their_shape(rng):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
     ("p", "u", "cause"),
-    [([0.5, 0.4], 0, "sum to 1"), ([1], 1, "below 1"), ([1], -0.1, "at least 0"), ([], 0, "empty"), ([2, -1], 0, "negative")],
+    [
+        ([0.5, 0.4], 0, "sum to 1"),
+        ([1], 1, "below 1"),
+        ([1], -0.1, "at least 0"),
+        ([], 0, "empty"),
+        ([2, -1], 0, "negative"),
+    ],
 )
 def test_bad_input_is_refused(method, p, u, cause):
     with pytest.raises(ValueError, match=cause):

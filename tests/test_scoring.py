@@ -17,8 +17,12 @@ samples = st.lists(reals(-100, 100), min_size=2, max_size=20)
 @given(samples, reals(-100, 100))
 def test_loss_is_variance_plus_squared_bias(outcomes, guess):
     y, split = [Fraction(v) for v in outcomes], squared_error_split(outcomes, guess)
-    assert split.total == pytest.approx(float(sum((v - Fraction(guess)) ** 2 for v in y) / len(y)), abs=1e-9)
-    assert split.squared_bias == pytest.approx(float((sum(y) / len(y) - Fraction(guess)) ** 2), abs=1e-9)
+    assert split.total == pytest.approx(
+        float(sum((v - Fraction(guess)) ** 2 for v in y) / len(y)), abs=1e-9
+    )
+    assert split.squared_bias == pytest.approx(
+        float((sum(y) / len(y) - Fraction(guess)) ** 2), abs=1e-9
+    )
 
 
 @given(mixtures(), reals(-5, 5))
@@ -30,7 +34,9 @@ def test_the_same_split_holds_for_a_mixture(m, guess):
 @given(reals(0.1, 5), reals(0, 1), reals(-6, 6))
 def test_the_two_branch_formulas(d, chance, guess):
     world = TwoBranches(d, chance)
-    assert world.loss(guess).total == pytest.approx(chance * (d - guess) ** 2 + (1 - chance) * (d + guess) ** 2, abs=1e-9)
+    assert world.loss(guess).total == pytest.approx(
+        chance * (d - guess) ** 2 + (1 - chance) * (d + guess) ** 2, abs=1e-9
+    )
     assert world.best_guess == pytest.approx(chance * d - (1 - chance) * d, abs=1e-12)
 
 
@@ -46,7 +52,9 @@ def test_right_forecasts_have_flat_pits_and_true_coverage(rng):
 @given(samples, reals(-100, 100))
 def test_sample_crps_matches_all_pairs(draws, y):
     gaps = [abs(a - b) for a, b in permutations(draws, 2)]
-    assert sample_crps(draws, y) == pytest.approx(np.mean(abs(np.array(draws) - y)) - np.mean(gaps) / 2, abs=1e-9)
+    assert sample_crps(draws, y) == pytest.approx(
+        np.mean(abs(np.array(draws) - y)) - np.mean(gaps) / 2, abs=1e-9
+    )
     assert sample_crps(draws[:1], y) == pytest.approx(abs(draws[0] - y))
 
 

@@ -45,7 +45,11 @@ def test_reference_sizes():
     assert table_size(np.int64(64), np.int8(2)) == 2**64
     assert digit_count(table_size(10**6, 256)) == Size.of_table(10**6, 256).digits == 2_408_240
     assert Size.of_table(10**30, 10).digits == 10**30 + 1
-    assert [str(Size.of_table(1, k)) for k in (1, 999_999_999, 9_999_999_999)] == ["1", "999,999,999", "1.00 × 10¹⁰"]
+    assert [str(Size.of_table(1, k)) for k in (1, 999_999_999, 9_999_999_999)] == [
+        "1",
+        "999,999,999",
+        "1.00 × 10¹⁰",
+    ]
     assert digit_count(0) == 1
 
 

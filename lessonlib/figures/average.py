@@ -97,7 +97,9 @@ def reading_widget(
     return Widget([reading_control(readings)], [panel], readouts, presets)
 
 
-def loss_widget(guesses: Floats, chance: Floats, losses: Sequence[Sequence[SquaredError]]) -> Widget:
+def loss_widget(
+    guesses: Floats, chance: Floats, losses: Sequence[Sequence[SquaredError]]
+) -> Widget:
     """Chance and guess → the loss, split into its two terms."""
     variance = np.array([row[0].variance for row in losses])
     bias = np.array([[loss.squared_bias for loss in row] for row in losses])

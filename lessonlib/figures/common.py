@@ -45,7 +45,9 @@ def histogram(
     array = np.asarray(values)
     counts = np.apply_along_axis(lambda row: np.histogram(row, edges)[0], -1, array)
     density = counts / array.shape[-1] / np.diff(edges)
-    return bars(style, edges[:-1], edges[1:], Over(controls, density) if controls else density, 0, label)
+    return bars(
+        style, edges[:-1], edges[1:], Over(controls, density) if controls else density, 0, label
+    )
 
 
 def height_densities(title: str, *layers: Layer, top: float = 4, bottom: float = 0) -> Panel:
@@ -69,6 +71,7 @@ def level(axis: Axis, y: Column, label: str = "", style: Style = WORLD) -> Layer
 
 def categories(title: str, names: Mapping[Any, str] | Sequence[Any]) -> Axis:
     """An axis with a tick for each name, at 0, 1, 2, … or at the mapping's keys."""
+    ticks: dict[Any, str]
     ticks = dict(names) if isinstance(names, Mapping) else dict(enumerate(map(str, names)))
     return Axis(title, min(ticks) - 0.5, max(ticks) + 0.5, ticks)
 

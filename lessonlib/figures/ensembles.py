@@ -7,14 +7,16 @@ import numpy as np
 from lessonlib.checks import Floats
 from lessonlib.figures.common import decades, doubling, fits, level
 from lessonlib.figures.palette import GUESS, GUIDE, MARK, MODEL, RIVAL, WORLD
-from lessonlib.figures.panel import Axis, Over, Panel, area, bars, line, points, strands
+from lessonlib.figures.panel import Axis, Over, Panel, area, bars, line, strands
 from lessonlib.figures.widget import Control, Readout, Widget, reading_control
 
 _HEIGHT = Axis("Ending height (m)", -2, 2)
 _VARIANCE = decades("Variance (m²)", -4, 1)
 
 
-def five_guesses(readings: Floats, members: Floats, mean: Floats, launches: int, sd: Floats | None = None) -> Panel:
+def five_guesses(
+    readings: Floats, members: Floats, mean: Floats, launches: int, sd: Floats | None = None
+) -> Panel:
     """Members' guesses `(members, readings)` and the true mean, with the world's sd if given."""
     x = 100 * readings
     each = strands(np.broadcast_to(x, members.shape)), strands(members)
@@ -24,10 +26,14 @@ def five_guesses(readings: Floats, members: Floats, mean: Floats, launches: int,
     ]
     if sd is not None:
         layers.insert(0, area(WORLD, x, mean + sd, mean - sd, "± sd of real endings"))
-    return Panel(f"Trained on {launches} launches", Axis("Reading (cm)", x[0], x[-1]), _HEIGHT, layers)
+    return Panel(
+        f"Trained on {launches} launches", Axis("Reading (cm)", x[0], x[-1]), _HEIGHT, layers
+    )
 
 
-def two_parts(title: str, x_title: str, x: Floats, within: Floats, between: Floats, truth: Floats) -> Panel:
+def two_parts(
+    title: str, x_title: str, x: Floats, within: Floats, between: Floats, truth: Floats
+) -> Panel:
     """Both parts of the variance `(len(x), fits)` as something grows."""
     layers = [
         line(WORLD, x, truth, "true variance"),

@@ -38,11 +38,11 @@ def explorer(
     readouts: Sequence[Readout],
 ) -> Widget:
     """`members` holds heights `(ENSEMBLES, readings, members)`, NaN where the ensemble is off."""
-    ticks = (Over("ensemble reading", members + half) for half in (-0.015, 0.015))
+    low, high = (Over("ensemble reading", members + half) for half in (-0.015, 0.015))
     above = near_post(
         "Endings and guesses",
         cloud(WORLD, *seen_from_above(endings, "reading"), "real"),
-        bars(RIVAL, 6.2, 6.6, *ticks, label="ensemble", opacity=1),
+        bars(RIVAL, 6.2, 6.6, low, high, label="ensemble", opacity=1),
         points(GUESS, *seen_from_above(guesses, "reading"), "least squares", size=7),
     )
     _, heights = seen_from_above(endings)

@@ -14,7 +14,9 @@ from lessonlib.figures.widget import Control, Readout, Widget
 _HEIGHT = Axis(HEIGHT.title, -3, 3)
 
 
-def draws_and_data(title: str, draws: Floats, off: Booleans, training: Floats, controls: str = "") -> Panel:
+def draws_and_data(
+    title: str, draws: Floats, off: Booleans, training: Floats, controls: str = ""
+) -> Panel:
     """Draws in order, over a strip of the training heights. Far draws sit at the edge."""
 
     def column(values: Floats) -> Column:
@@ -23,7 +25,15 @@ def draws_and_data(title: str, draws: Floats, off: Booleans, training: Floats, c
     order, draws = np.arange(1, draws.shape[-1] + 1), draws.clip(-2.95, 2.95).round(2)
     seen = np.unique(training.round(2))
     layers: list[Layer] = [
-        bars(WORLD, seen - 0.01, seen + 0.01, -0.04 * len(order), -0.12 * len(order), "training", opacity=0.8),
+        bars(
+            WORLD,
+            seen - 0.01,
+            seen + 0.01,
+            -0.04 * len(order),
+            -0.12 * len(order),
+            "training",
+            opacity=0.8,
+        ),
         points(MODEL, column(np.where(off, np.nan, draws)), order, "draws", size=2.5, opacity=0.7),
         points(MARK, column(np.where(off, draws, np.nan)), order, "off the data", size=4),
     ]
@@ -79,5 +89,9 @@ def leaving_widget(shares: Floats, steps: Floats, chance: Floats) -> Widget:
         [Control("q", "Share q", shares, 0.02, "{:.1%}"), Control("k", "Steps k", steps, 10)],
         [Panel("Small risks add up", *axes, layers)],
         [Readout("Chance of leaving the data", "q k", chance, "{:.1%}")],
-        {"A poor model": {"q": 0.1, "k": 20}, "A good one": {"q": 0.005, "k": 20}, "A long way": {"q": 0.005, "k": 100}},
+        {
+            "A poor model": {"q": 0.1, "k": 20},
+            "A good one": {"q": 0.005, "k": 20},
+            "A long way": {"q": 0.005, "k": 100},
+        },
     )

@@ -42,7 +42,9 @@ def _bands(style: Style, times: Floats, values: Floats, label: str) -> list[Laye
     ]
 
 
-def by_time(title: str, y: Axis, times: Floats, curves: Mapping[str, Floats], *extra: Layer) -> Panel:
+def by_time(
+    title: str, y: Axis, times: Floats, curves: Mapping[str, Floats], *extra: Layer
+) -> Panel:
     """A curve `(fits, times)` for each model."""
     layers = [layer for name, c in curves.items() for layer in _bands(MODELS[name], times, c, name)]
     return Panel(title, Axis("Time ahead (s)", 0, times[-1]), y, [*layers, *extra])
@@ -54,23 +56,45 @@ def scores(times: Floats, crps: Mapping[str, Floats], tolerance: float) -> Panel
     return by_time("The score by horizon", Axis("CRPS (m)", 0, 0.55), times, crps, limit)
 
 
-def leaving(name: str, times: Floats, fed: Floats, own: Floats, ever: Floats, formula: Floats) -> list[Panel]:
+def leaving(
+    name: str, times: Floats, fed: Floats, own: Floats, ever: Floats, formula: Floats
+) -> list[Panel]:
     """The off-data rate at each step, and the chance of an exit so far beside its formula."""
     x, style = Axis("Time ahead (s)", 0, times[-1]), MODELS[name]
-    now = [*_bands(GUIDE, times, fed, "fed the truth"), *_bands(style, times, own, "fed its own draws")]
-    so_far = [*_bands(GUIDE, times, formula, "lesson 6's formula"), *_bands(style, times, ever, "measured")]
+    now = [
+        *_bands(GUIDE, times, fed, "fed the truth"),
+        *_bands(style, times, own, "fed its own draws"),
+    ]
+    so_far = [
+        *_bands(GUIDE, times, formula, "lesson 6's formula"),
+        *_bands(style, times, ever, "measured"),
+    ]
     return [
         Panel(f"{name}: off the data now", x, Axis("Share of rollouts", 0, 1, percent=True), now),
-        Panel(f"{name}: at least one exit so far", x, Axis("Share of rollouts", 0, 1, percent=True), so_far),
+        Panel(
+            f"{name}: at least one exit so far",
+            x,
+            Axis("Share of rollouts", 0, 1, percent=True),
+            so_far,
+        ),
     ]
 
 
 def horizon_widget(
-    names: Sequence[str], times: Floats, imagined: Floats, real: Floats, crps: Floats, truth: Floats, entered: Floats
+    names: Sequence[str],
+    times: Floats,
+    imagined: Floats,
+    real: Floats,
+    crps: Floats,
+    truth: Floats,
+    entered: Floats,
 ) -> Widget:
     """Model and horizon → paths `(models, draws, times, 2)` up to then, and the score."""
     reached = np.minimum(np.arange(len(times)), np.arange(1, len(times))[:, None])
-    model_paths, real_paths = imagined[:, :, reached].swapaxes(1, 2), real[:, reached].swapaxes(0, 1)
+    model_paths, real_paths = (
+        imagined[:, :, reached].swapaxes(1, 2),
+        real[:, reached].swapaxes(0, 1),
+    )
     view = near_post(
         "Futures from one start",
         *_paths(WORLD, real_paths, "real", "horizon"),
@@ -82,9 +106,18 @@ def horizon_widget(
         line(MODEL, times, Over("model", crps), "this model"),
         points(MARK, Over("horizon", times[1:]), Over("model horizon", crps[:, 1:]), size=6),
     ]
-    score = Panel("Score over all starts", Axis("Time ahead (s)", 0, times[-1]), Axis("CRPS (m)", 0, 0.55), layers, 242)
+    score = Panel(
+        "Score over all starts",
+        Axis("Time ahead (s)", 0, times[-1]),
+        Axis("CRPS (m)", 0, 0.55),
+        layers,
+        242,
+    )
     return Widget(
-        [Control("model", "Model", names, names[1], menu=True), Control("horizon", "Horizon", times[1:], times[-1], "{:.1f} s")],
+        [
+            Control("model", "Model", names, names[1], menu=True),
+            Control("horizon", "Horizon", times[1:], times[-1], "{:.1f} s"),
+        ],
         [view, score],
         [
             Readout("CRPS: model", "model horizon", crps[:, 1:], "{:.3f} m"),

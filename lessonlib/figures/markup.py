@@ -61,7 +61,8 @@ def _swatch(layer: Layer) -> str:
     colour = layer.style.css
     if layer.kind == "line":
         dash = " ".join(map(str, layer.dash)) or "none"
-        mark = f'<path d="M0 6H22" style="stroke:{colour}" stroke-width="2" stroke-dasharray="{dash}"/>'
+        stroke = f"stroke:{colour};stroke-width:2;stroke-dasharray:{dash}"
+        mark = f'<path d="M0 6H22" style="{stroke}"/>'
     elif layer.kind == "points":
         place = f"translate(11 6) scale({min(max(layer.size, 3), 5)})"
         mark = f'<path d="{marker_path(layer.style)}" style="fill:{colour}" transform="{place}"/>'

@@ -75,7 +75,9 @@ def cured(one: Floats, several: Floats, components: int, endings: Floats) -> lis
     real = cloud(WORLD, *seen_from_above(endings), "real")
     return [
         near_post("One Gaussian", real, cloud(MODEL, *seen_from_above(one), "drawn")),
-        near_post(f"{components} components", real, cloud(MODEL, *seen_from_above(several), "drawn")),
+        near_post(
+            f"{components} components", real, cloud(MODEL, *seen_from_above(several), "drawn")
+        ),
     ]
 
 

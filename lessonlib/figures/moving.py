@@ -26,7 +26,13 @@ def to_vega_lite(panel: Panel, names: Sequence[str]) -> dict[str, Any]:
         "view": {"stroke": None},
         "axis": {**words, **colours, **lines, "labelFlush": False, "labelOverlap": False},
         "axisX": {"grid": False, "labelPadding": 4, "titleY": 26, "domain": bool(panel.x.labels())},
-        "axisY": {"grid": panel.y.grid, "domain": False, "ticks": False, "labelPadding": 6, "titleX": 17 - panel.padding["left"]},
+        "axisY": {
+            "grid": panel.y.grid,
+            "domain": False,
+            "ticks": False,
+            "labelPadding": 6,
+            "titleX": 17 - panel.padding["left"],
+        },
     }
     return {**specification, "autosize": "none", "background": "transparent"}
 
@@ -34,16 +40,31 @@ def to_vega_lite(panel: Panel, names: Sequence[str]) -> dict[str, Any]:
 def _chart(panel: Panel, layer: Layer, name: str) -> alt.Chart:
     colour = layer.style.css
     marks: dict[str, dict[str, Any]] = {
-        "line": {"type": "line", "order": False, "strokeWidth": layer.size, "strokeDash": layer.dash},
+        "line": {
+            "type": "line",
+            "order": False,
+            "strokeWidth": layer.size,
+            "strokeDash": layer.dash,
+        },
         "shape": {"type": "line", "order": False, "strokeWidth": 0, "fill": colour},
         "area": {"type": "area", "order": False},
-        "points": {"type": "point", "filled": True, "size": 4 * layer.size**2, "shape": marker_path(layer.style)},
+        "points": {
+            "type": "point",
+            "filled": True,
+            "size": 4 * layer.size**2,
+            "shape": marker_path(layer.style),
+        },
         "bars": {"type": "rect"},
         "text": {"type": "text", "fontSize": FONT_SIZE},
     }
     channels: dict[str, Any] = {column: {"field": column} for column in layer.columns}
     channels |= {"x": _position("x", panel.x), "y": _position("y", panel.y)}
-    mark = alt.MarkDef(**marks[layer.kind], color=colour, opacity=layer.opacity, clip=layer.kind != "points" or layer.style != MARK)
+    mark = alt.MarkDef(
+        **marks[layer.kind],
+        color=colour,
+        opacity=layer.opacity,
+        clip=layer.kind != "points" or layer.style != MARK,
+    )
     return alt.Chart(alt.NamedData(name), mark=mark, encoding=alt.FacetedEncoding(**channels))
 
 

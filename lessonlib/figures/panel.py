@@ -93,7 +93,9 @@ def strands(values: ArrayLike) -> Any:
     return np.concatenate([array, gaps], axis=-1).reshape(*array.shape[:-2], -1)
 
 
-def upright(style: Style, x: Column, low: float, high: float, label: str = "", **look: Any) -> Layer:
+def upright(
+    style: Style, x: Column, low: float, high: float, label: str = "", **look: Any
+) -> Layer:
     """A vertical line."""
     return line(style, x, [low, high], label, **look)
 

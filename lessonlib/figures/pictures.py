@@ -11,7 +11,13 @@ from lessonlib.figures.panel import Axis, Layer, Over, Panel, bare, bars
 _GAP = 0.18  # between pictures, as a share of their width
 
 
-def sheet(title: str, rows: ArrayLike, names: Sequence[str] = (), controls: str = "", hidden: ArrayLike | None = None) -> Panel:
+def sheet(
+    title: str,
+    rows: ArrayLike,
+    names: Sequence[str] = (),
+    controls: str = "",
+    hidden: ArrayLike | None = None,
+) -> Panel:
     """Square pictures of shape `(*controls, rows, columns, pixels)`, with a name for each row.
 
     Pixels that are true in `hidden` are tinted instead.
@@ -30,7 +36,10 @@ def sheet(title: str, rows: ArrayLike, names: Sequence[str] = (), controls: str 
         return bars(style, varying, left + width, top, top - width, label, opacity=opacity)
 
     corners = left[::pixels], left[::pixels] + 1, top[::pixels], top[::pixels] - 1
-    layers = [bars(GRID, *corners, opacity=1), squares(MARK, ink if hidden is None else ink & ~np.asarray(hidden))]
+    layers = [
+        bars(GRID, *corners, opacity=1),
+        squares(MARK, ink if hidden is None else ink & ~np.asarray(hidden)),
+    ]
     if hidden is not None:
         layers.append(squares(MODEL, hidden, "hidden", opacity=0.35))
     ticks = {-i * pitch - 0.5: name for i, name in enumerate(names)}

@@ -7,7 +7,18 @@ import numpy as np
 from lessonlib.checks import Floats, Integers
 from lessonlib.figures.common import decades
 from lessonlib.figures.palette import GUESS, GUIDE, MARK, MODEL, WORLD
-from lessonlib.figures.panel import Axis, Column, Over, Panel, bare, cloud, line, points, strands, text
+from lessonlib.figures.panel import (
+    Axis,
+    Column,
+    Over,
+    Panel,
+    bare,
+    cloud,
+    line,
+    points,
+    strands,
+    text,
+)
 from lessonlib.figures.widget import Control, Readout, Widget
 from lessonlib.tables import Size, power_of_ten
 
@@ -23,12 +34,18 @@ def runners() -> Panel:
     for tip in tips:
         x, y = tip + np.array([-0.6, 0, -0.07, 0, -0.07]), [0, 0, 0.15, 0, -0.15]
         layers.append(line(MARK, x, y, size=1.5))
-    return Panel("Two links, and none from Alice to Carol", bare(-0.3, 2.3), bare(-0.8, 0.8), layers, 56)
+    return Panel(
+        "Two links, and none from Alice to Carol", bare(-0.3, 2.3), bare(-0.8, 0.8), layers, 56
+    )
 
 
 def scatter(title: str, x: Column, y: Column, left_over: bool = False) -> Panel:
     """Carol against Alice, both standardised."""
-    names = ("Alice, less Bob's part", "Carol, less Bob's part") if left_over else ("Alice's time", "Carol's time")
+    names = (
+        ("Alice, less Bob's part", "Carol, less Bob's part")
+        if left_over
+        else ("Alice's time", "Carol's time")
+    )
     axes = (Axis(name, -4, 4) for name in names)
     return Panel(title, next(axes), next(axes), [cloud(WORLD, x, y)], 210)
 
@@ -48,10 +65,15 @@ def race_widget(
         [
             scatter("As measured", plain[0, 0, 0, :, 0], Over(every, plain[..., 1])),
             # Regressing on Bob removes b, whatever it is.
-            scatter("Once Bob is known", Over("a", left[:, 0, 0, :, 0]), Over("a direct", left[:, 0, :, :, 1]), True),
+            scatter(
+                "Once Bob is known",
+                Over("a", left[:, 0, 0, :, 0]),
+                Over("a direct", left[:, 0, :, :, 1]),
+                True,
+            ),
         ],
         [
-            Readout("Correlation: formula", every, exact[..., 0]  , "{:.3f}"),
+            Readout("Correlation: formula", every, exact[..., 0], "{:.3f}"),
             Readout("Correlation: sample", every, sample[..., 0], "{:.3f}"),
             Readout("Partial: formula", every, exact[..., 1], "{:.3f}"),
             Readout("Partial: sample", every, sample[..., 1], "{:.3f}"),
@@ -64,16 +86,32 @@ def race_widget(
     )
 
 
-def runners_widget(counts: Sequence[int], table: Sequence[int], chain: Sequence[int], savings: Sequence[Size]) -> Widget:
+def runners_widget(
+    counts: Sequence[int], table: Sequence[int], chain: Sequence[int], savings: Sequence[Size]
+) -> Widget:
     """Runners → the free numbers in a table and in a chain."""
     logs = [np.log10(np.array(numbers, float)) for numbers in (table, chain)]
     y = Axis("Free numbers", 0, 42, {e: power_of_ten(e) for e in range(0, 41, 10)})
     here = Over("runners", counts), Over("runners", np.transpose(logs))
-    layers = [line(GUESS, counts, logs[0], "table", size=3), line(MODEL, counts, logs[1], "chain"), points(MARK, *here, size=5)]
-    shown = [f"{n:,}" if n < 10**12 else f"about {power_of_ten(round(log))}" for n, log in zip(table, logs[0], strict=True)]
+    layers = [
+        line(GUESS, counts, logs[0], "table", size=3),
+        line(MODEL, counts, logs[1], "chain"),
+        points(MARK, *here, size=5),
+    ]
+    shown = [
+        f"{n:,}" if n < 10**12 else f"about {power_of_ten(round(log))}"
+        for n, log in zip(table, logs[0], strict=True)
+    ]
     return Widget(
         [Control("runners", "Runners", counts, 3)],
-        [Panel("Multiplying against adding", Axis("Runners", counts[0] - 1, counts[-1] + 1), y, layers)],
+        [
+            Panel(
+                "Multiplying against adding",
+                Axis("Runners", counts[0] - 1, counts[-1] + 1),
+                y,
+                layers,
+            )
+        ],
         [
             Readout("Table", "runners", shown),
             Readout("Chain", "runners", chain, "{:,}"),
@@ -83,11 +121,19 @@ def runners_widget(counts: Sequence[int], table: Sequence[int], chain: Sequence[
     )
 
 
-def learning_curves(title: str, cases: Floats, table: Floats, chain: Floats, formulas: Sequence[Floats]) -> Panel:
+def learning_curves(
+    title: str, cases: Floats, table: Floats, chain: Floats, formulas: Sequence[Floats]
+) -> Panel:
     """The KL divergence `(cases, repeats)` of a fitted table and a fitted chain."""
-    layers = [line(GUIDE, cases, f, "parameters ÷ 2C" * (i == 0), size=1) for i, f in enumerate(formulas)]
+    layers = [
+        line(GUIDE, cases, f, "parameters ÷ 2C" * (i == 0), size=1) for i, f in enumerate(formulas)
+    ]
     for style, name, values in (GUESS, "table", table), (MODEL, "chain", chain):
-        layers.append(points(style, np.repeat(cases, values.shape[1]), values.ravel(), name, size=3, opacity=0.6))
+        layers.append(
+            points(
+                style, np.repeat(cases, values.shape[1]), values.ravel(), name, size=3, opacity=0.6
+            )
+        )
     x = Axis("Cases C", 60, 1.6e5, {10.0**e: f"{10**e:,}" for e in range(2, 6)}, log=True)
     return Panel(title, x, decades("KL divergence (nats)", -4, 0), layers)
 

@@ -17,7 +17,9 @@ from lessonlib.figures.widget import Control, Readout, Widget
 _SHARES = [0, 0.25, 0.5, 0.75, 1]
 
 
-def reliability_diagram(p: ArrayLike, outcomes: ArrayLike, bins: int = 10, *, ax: Axes) -> ReliabilityTable:
+def reliability_diagram(
+    p: ArrayLike, outcomes: ArrayLike, bins: int = 10, *, ax: Axes
+) -> ReliabilityTable:
     """Draw a reliability diagram, with its counts and its chance band, on matplotlib axes.
 
     Needs the `plot` extra. Returns the table that it drew.
@@ -81,7 +83,10 @@ def floor_by_cases(cases: Floats, bins: Sequence[int], floors: Floats) -> Panel:
 def pit_histogram(title: str, values: Floats) -> Panel:
     """PIT values against the flat line that right forecasts would give."""
     x = Axis("PIT value", 0, 1, _SHARES)
-    layers = [histogram(values, np.linspace(0, 1, 21), "forecasts", style=MODEL), level(x, 1, "ideal")]
+    layers = [
+        histogram(values, np.linspace(0, 1, 21), "forecasts", style=MODEL),
+        level(x, 1, "ideal"),
+    ]
     return Panel(title, x, Axis("Density", 0, 2.2, [0, 1, 2]), layers, 150)
 
 
@@ -103,10 +108,19 @@ def audit_widget(
     share = histogram(np.clip(100 * null, x.low, x.high), edges, "", both).columns["y"]
     assert isinstance(share, Over)
     layers = [
-        bars(WORLD, edges[:-1], edges[1:], Over(both, share.values * np.diff(edges)), 0, "if calibrated"),
+        bars(
+            WORLD,
+            edges[:-1],
+            edges[1:],
+            Over(both, share.values * np.diff(edges)),
+            0,
+            "if calibrated",
+        ),
         line(MODEL, Over(both, np.clip(100 * ece, 0.105, 38)), [0, 1], "observed", dashed=False),
     ]
-    chance = Panel("Is that chance?", x, Axis("Share of repeats", 0, 0.4, percent=True), layers, 210)
+    chance = Panel(
+        "Is that chance?", x, Axis("Share of repeats", 0, 0.4, percent=True), layers, 210
+    )
     return Widget(
         [
             Control("forecaster", "Forecaster", names, names[0], menu=True),

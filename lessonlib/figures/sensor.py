@@ -32,7 +32,9 @@ def one_reading(paths: Floats, launches: Launches, reading: float) -> list[Panel
     return [left, Panel("One reading, many aims", READING, Axis("Aim (cm)", -50, 50), layers, 204)]
 
 
-def doubt(readings: Floats, up: Floats, counts: Floats, many: Floats, shares: Floats) -> list[Panel]:
+def doubt(
+    readings: Floats, up: Floats, counts: Floats, many: Floats, shares: Floats
+) -> list[Panel]:
     """P(up) for the first and last of `counts`, and the ambiguous share for `many` readings."""
     curves = [
         line(WORLD, 100 * readings, up[0], f"{counts[0]} reading"),
@@ -64,7 +66,9 @@ def posterior_widget(
     belief = [
         bars(GUIDE, -100 * edge, 100 * edge, 2, 0, "the band", opacity=0.15),
         line(GUIDE, 100 * aims, prior / prior.max(), "prior"),
-        line(WORLD, 100 * aims, Over(both, posterior / posterior.max(-1, keepdims=True)), "posterior"),
+        line(
+            WORLD, 100 * aims, Over(both, posterior / posterior.max(-1, keepdims=True)), "posterior"
+        ),
     ]
     axes = Axis("Aim (cm)", -40, 40), Axis("Density ÷ its peak", 0, 1.05, [0, 0.5, 1])
     truth = bars(WORLD, HEIGHT_BINS[:-1], HEIGHT_BINS[1:], Over(both, endings), 0, "true density")

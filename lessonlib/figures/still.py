@@ -60,7 +60,11 @@ def _draw_layer(layer: Layer, ax: Axes, order: int) -> None:
     arrays = np.broadcast_arrays(*(np.atleast_1d(np.asarray(c)) for c in layer.columns.values()))
     columns = dict(zip(layer.columns, arrays, strict=True))
     x, y = columns["x"], columns["y"]
-    look: dict[str, Any] = {"color": layer.style.light, "alpha": layer.opacity, "label": layer.label or None}
+    look: dict[str, Any] = {
+        "color": layer.style.light,
+        "alpha": layer.opacity,
+        "label": layer.label or None,
+    }
     match layer.kind:
         case "line":
             dashes = [length / layer.size for length in layer.dash]
@@ -81,4 +85,13 @@ def _draw_layer(layer: Layer, ax: Axes, order: int) -> None:
             ax.add_artist(PathPatch(path, linewidth=0, zorder=order, **look))
         case "text":
             for at_x, at_y, words in zip(x, y, columns["text"], strict=True):
-                ax.text(at_x, at_y, words, ha="center", va="center", size=FONT_SIZE, zorder=order, **look)
+                ax.text(
+                    at_x,
+                    at_y,
+                    words,
+                    ha="center",
+                    va="center",
+                    size=FONT_SIZE,
+                    zorder=order,
+                    **look,
+                )

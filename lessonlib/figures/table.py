@@ -15,20 +15,37 @@ from lessonlib.tables import Size, power_of_ten
 def entries(chances: Floats) -> Panel:
     """One bar for each entry of a table."""
     x = np.arange(1, len(chances) + 1)
-    axes = Axis("Picture, in reading order", 0.3, x[-1] + 0.7, [1, 4, 8, 12, 16]), Axis("Probability", 0, 1.1 * chances.max(), percent=True)
-    return Panel("One number for each", *axes, [bars(WORLD, x - 0.4, x + 0.4, chances, opacity=0.8)], 130)
+    axes = (
+        Axis("Picture, in reading order", 0.3, x[-1] + 0.7, [1, 4, 8, 12, 16]),
+        Axis("Probability", 0, 1.1 * chances.max(), percent=True),
+    )
+    return Panel(
+        "One number for each", *axes, [bars(WORLD, x - 0.4, x + 0.4, chances, opacity=0.8)], 130
+    )
 
 
 def straight_lines(variables: Floats, logs: Mapping[int, Floats], atoms: int) -> Panel:
     """The logarithm of the table's size, for two numbers of values."""
     x = Axis("Variables n", 0, variables[-1])
     y = Axis("Entries", 0, 120, {e: power_of_ten(e) for e in range(0, 121, 40)})
-    lines = [line(style, variables, log, f"k = {k}") for style, (k, log) in zip((GUESS, RIVAL), logs.items(), strict=True)]
-    return Panel("Each variable multiplies the size", x, y, [level(x, atoms, "atoms in the universe"), *lines])
+    lines = [
+        line(style, variables, log, f"k = {k}")
+        for style, (k, log) in zip((GUESS, RIVAL), logs.items(), strict=True)
+    ]
+    return Panel(
+        "Each variable multiplies the size",
+        x,
+        y,
+        [level(x, atoms, "atoms in the universe"), *lines],
+    )
 
 
 def calculator(
-    variables: Sequence[int], values: Sequence[int], sizes: Sequence[Sequence[Size]], readouts: Sequence[Readout], atoms: int
+    variables: Sequence[int],
+    values: Sequence[int],
+    sizes: Sequence[Sequence[Size]],
+    readouts: Sequence[Readout],
+    atoms: int,
 ) -> Widget:
     """n and k → the size of the table. `sizes` is indexed by k, then n."""
     digits = np.array([[size.digits for size in row] for row in sizes], float)
@@ -53,7 +70,9 @@ def calculator(
 
 def error_by_cases(cases: Floats, sizes: Sequence[int], errors: Floats, formula: Floats) -> Panel:
     """A fitted table's error `(sizes, cases)`, over the formula for it."""
-    layers = [line(GUIDE, cases, row, "formula" * (i == 0), size=1) for i, row in enumerate(formula)]
+    layers = [
+        line(GUIDE, cases, row, "formula" * (i == 0), size=1) for i, row in enumerate(formula)
+    ]
     for style, size, row in zip((RIVAL, MODEL, GUESS), sizes, errors, strict=True):
         layers.append(points(style, cases, row, f"{size:,} entries"))
     y = Axis("Error (total variation)", 0.002, 1.4, [0.01, 0.1, 1], log=True)
@@ -77,14 +96,31 @@ def scan_widget(
         ]
 
     return Widget(
-        [Control("u", "Uniform draw u", us, 0.6, "{:.2f}"), Control("skew", "Skew", skews, 0, "{:+.2f}")],
         [
-            Panel("The table", axis, Axis("Probability", 0, 1.05 * chances.max(), percent=True), columns(chances)),
-            Panel("Its running total", axis, Axis("Total", 0, 1.02), [*columns(totals), level(axis, Over("u", us), "u", MARK)]),
+            Control("u", "Uniform draw u", us, 0.6, "{:.2f}"),
+            Control("skew", "Skew", skews, 0, "{:+.2f}"),
+        ],
+        [
+            Panel(
+                "The table",
+                axis,
+                Axis("Probability", 0, 1.05 * chances.max(), percent=True),
+                columns(chances),
+            ),
+            Panel(
+                "Its running total",
+                axis,
+                Axis("Total", 0, 1.02),
+                [*columns(totals), level(axis, Over("u", us), "u", MARK)],
+            ),
         ],
         [
             Readout("Entries read", "skew u", reads),
             Readout("Expected reads", "skew", expected, "{:.1f}"),
         ],
-        {"Even": {"skew": 0}, "Likely first": {"skew": skews[0]}, "Likely last": {"skew": skews[-1]}},
+        {
+            "Even": {"skew": 0},
+            "Likely first": {"skew": skews[0]},
+            "Likely last": {"skew": skews[-1]},
+        },
     )

@@ -20,7 +20,10 @@ def scores(real: Floats, scrambled: Floats) -> Panel:
         histogram(real, edges, "real digits"),
         histogram(scrambled, edges, "scrambled", style=GUESS),
     ]
-    axes = Axis("Log-probability (nats)", -160, 0, [-150, -100, -50, 0]), Axis("Density", 0, 0.13, [])
+    axes = (
+        Axis("Log-probability (nats)", -160, 0, [-150, -100, -50, 0]),
+        Axis("Density", 0, 0.13, []),
+    )
     return Panel("Real pictures score higher", *axes, layers, 150)
 
 
@@ -28,7 +31,10 @@ def repair_widget(flips: Floats, stages: Floats, wrong: Floats, log_probability:
     """Digit and damage → three stages `(digits, flips, 3, pixels)`: clean, damaged, restored."""
     both = "digit damage"
     return Widget(
-        [Control("digit", "Digit", range(len(stages)), 0), Control("damage", "Pixels flipped", flips, 0.1, "{:.0%}")],
+        [
+            Control("digit", "Digit", range(len(stages)), 0),
+            Control("damage", "Pixels flipped", flips, 0.1, "{:.0%}"),
+        ],
         [sheet("Original, damaged, restored", stages[:, :, None], controls=both)],
         [
             Readout("Wrong: damaged", both, wrong[..., 1], "{} pixels"),
@@ -72,7 +78,12 @@ def jitter_widget(
         [Control("jitter", "Jitter", jitters, 0, "{:g}")],
         [
             Panel("Draws", Axis("Value", -5, 5), names, draws),
-            Panel("How close to the training data?", x, Axis("Share this close", 0, 1, percent=True), curves),
+            Panel(
+                "How close to the training data?",
+                x,
+                Axis("Share this close", 0, 1, percent=True),
+                curves,
+            ),
         ],
         [
             Readout("Exact copies", "jitter", [np.mean(c.draws == 0) for c in checks], "{:.0%}"),

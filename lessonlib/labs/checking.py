@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 Function = Callable[..., Any]
+Mistakes = Mapping[str, Any]
+"""For each hint, a function that errs in the way that it describes."""
 
 
 def check(
     attempt: Function,
     reference: Function,
     examples: Iterable[tuple[Any, ...]],
-    mistakes: Mapping[str, Function],
+    mistakes: Mistakes,
 ) -> None:
-    """Print a verdict. `mistakes` maps a hint to a function that errs in the way it describes."""
+    """Print a verdict on the attempt."""
     for arguments in examples:
         if problem := _problem(attempt, reference, arguments, mistakes):
             print(problem)
@@ -24,7 +26,10 @@ def check(
 
 
 def _problem(
-    attempt: Function, reference: Function, arguments: tuple[Any, ...], mistakes: Mapping[str, Function]
+    attempt: Function,
+    reference: Function,
+    arguments: tuple[Any, ...],
+    mistakes: Mistakes,
 ) -> str | None:
     with np.errstate(all="ignore"):
         try:

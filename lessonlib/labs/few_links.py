@@ -7,14 +7,14 @@ import numpy as np
 from lessonlib.bayesnet import BayesNet
 from lessonlib.checks import Floats, Integers
 from lessonlib.graphs import count_parameters
-from lessonlib.labs.checking import Function, check
+from lessonlib.labs.checking import Function, Mistakes, check
 from lessonlib.tables import fit_table
 
 
 def check_count(attempt: Function) -> None:
     """Exercise 1: free numbers."""
     examples = [({0: [], 1: [0], 2: [1]}, 3), ({0: [], 1: [], 2: [0, 1]}, 4)]
-    mistakes: dict[str, Function] = {
+    mistakes: Mistakes = {
         "each row adds up to 1, so it has only k − 1 free numbers.": lambda graph, k: sum(
             k ** (len(parents) + 1) for parents in graph.values()
         ),
@@ -33,10 +33,14 @@ def _link(parent: Integers, child: Integers, smoothing: float = 1) -> Any:
 def check_link(attempt: Function) -> None:
     """Exercise 2: one conditional table."""
     examples = [(np.array([0, 0, 0, 0, 1, 1, 0]), np.array([0, 1, 1, 1, 1, 1, 0]))]
-    mistakes: dict[str, Function] = {
+    mistakes: Mistakes = {
         "add one imaginary case to every entry.": lambda parent, child: _link(parent, child, 0),
-        "make each row add up to 1, not the whole table.": lambda *pair: fit_table(np.transpose(pair), 2, 1),
-        "the parent picks the row, and the child the column.": lambda parent, child: _link(child, parent),
+        "make each row add up to 1, not the whole table.": lambda *pair: fit_table(
+            np.transpose(pair), 2, 1
+        ),
+        "the parent picks the row, and the child the column.": lambda parent, child: _link(
+            child, parent
+        ),
     }
     check(attempt, _link, examples, mistakes)
 
@@ -49,8 +53,10 @@ def _last(first: Floats, links: Floats) -> Any:
 def check_last(attempt: Function) -> None:
     """Exercise 3: the marginal at the end of a chain."""
     links = np.array([[[0.9, 0.1], [0.4, 0.6]], [[0.3, 0.7], [0.8, 0.2]]])
-    mistakes: dict[str, Function] = {
-        "sum over the parent, which is the row: p @ link, not link @ p.": lambda p, t: t[1] @ t[0] @ p,
+    mistakes: Mistakes = {
+        "sum over the parent, which is the row: p @ link, not link @ p.": lambda p, t: (
+            t[1] @ t[0] @ p
+        ),
         "carry the result of each link into the next.": lambda p, t: p @ t[-1],
     }
     check(attempt, _last, [(np.array([0.25, 0.75]), links)], mistakes)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lessonlib.checks import Floats
-from lessonlib.labs.checking import Function, check
+from lessonlib.labs.checking import Function, Mistakes, check
 from lessonlib.mixture import GaussianMixture
 
 _PARAMETERS = np.array([0.5, -1.0, 0.2]), np.array([-1.0, 0.3, 1.2]), np.array([-0.7, 0.1, -1.2])
@@ -22,7 +22,7 @@ def _gradients(logits: Floats, means: Floats, log_sds: Floats, y: float) -> Any:
 
 def check_nll(attempt: Function) -> None:
     """Exercise 1: the loss."""
-    mistakes: dict[str, Function] = {
+    mistakes: Mistakes = {
         "that is the log-likelihood. The loss is its negative.": lambda *a: -_nll(*a),
         "the weights must add up to 1: subtract the log-sum-exp of the logits.": lambda *a: (
             _nll(*a) - np.log(np.exp(a[0]).sum())
@@ -37,7 +37,7 @@ def check_nll(attempt: Function) -> None:
 
 def check_gradients(attempt: Function) -> None:
     """Exercise 2: its three gradients."""
-    mistakes: dict[str, Function] = {
+    mistakes: Mistakes = {
         "all the signs are reversed. We want the slopes of the loss.": lambda *a: -_gradients(*a),
         "the means' gradient has the wrong sign.": lambda *a: _gradients(*a) * [[1], [-1], [1]],
         "the means' gradient needs z / sd, not z.": lambda *a: (
@@ -52,7 +52,7 @@ def check_gradients(attempt: Function) -> None:
 
 def check_floor(attempt: Function) -> None:
     """Exercise 3: a soft floor under the sds."""
-    mistakes: dict[str, Function] = {
+    mistakes: Mistakes = {
         "a hard floor has no slope below it, so an sd there can never recover. Add the floor.": (
             lambda raw, floor: np.maximum(raw, np.log(floor))
         ),

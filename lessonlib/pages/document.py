@@ -38,7 +38,9 @@ class Document:
         index = len(self.steps) - 1
         return lambda: self._results[index]
 
-    def call(self, helper: str, line: int, *expressions: str, text: str | None = None) -> Callable[[], Any]:
+    def call(
+        self, helper: str, line: int, *expressions: str, text: str | None = None
+    ) -> Callable[[], Any]:
         """Queue a call of a function in `kernel.py`, on expressions and perhaps a string."""
         for expression in expressions:
             if not is_expression(expression):

@@ -73,7 +73,9 @@ class Lab:
         cells = soup.select(".jp-Notebook-cell:not(.jp-Notebook-cell *)")
         code_cells = [cell for cell in cells if "jp-CodeCell" in cell.get_attribute_list("class")]
         if self._outputs is None:
-            self._outputs = self._cache.put(["lab outputs", self._code], [*map(_output, code_cells)])
+            self._outputs = self._cache.put(
+                ["lab outputs", self._code], [*map(_output, code_cells)]
+            )
         code = (highlighted(c) + out for c, out in zip(self._code, self._outputs, strict=True))
         html = "".join(
             next(code) if "jp-CodeCell" in cell.get_attribute_list("class") else _prose(cell)

@@ -21,7 +21,9 @@ _INLINE = re.compile(
     | (?P<stray>(?i:\{{\s*eval\s*\}})|\$)""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_CONVERTER = LatexToMathML(fancy_error=False, macros={"E": r"\mathbb{E}", "Var": r"\operatorname{Var}"})
+_CONVERTER = LatexToMathML(
+    fancy_error=False, macros={"E": r"\mathbb{E}", "Var": r"\operatorname{Var}"}
+)
 
 
 def prose(text: str, line: int, document: Document) -> str:

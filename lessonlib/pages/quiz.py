@@ -26,7 +26,11 @@ def question(directive: Directive, document: Document) -> str:
         if name in document.questions:
             raise PageError(directive.line, f"the question id {name!r} is already taken")
         document.questions[name] = directive.line
-    body = _number(directive, document) if "answer" in directive.options else _choice(directive, document)
+    body = (
+        _number(directive, document)
+        if "answer" in directive.options
+        else _choice(directive, document)
+    )
     opening = (
         f'<form class="question" id="q-{name}" data-id="{name}"{" data-scored" * scored} '
         f'autocomplete="off" data-search-exclude><div role="group" aria-labelledby="prompt-{name}">'

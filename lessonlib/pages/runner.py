@@ -122,7 +122,9 @@ def without_colour(traceback: str) -> str:
 
 def _evaluate(client: NotebookClient, step: Step) -> Any:
     assert client.kc is not None
-    request = client.kc.execute("", silent=True, user_expressions={"it": f"_page.send({step.code})"})
+    request = client.kc.execute(
+        "", silent=True, user_expressions={"it": f"_page.send({step.code})"}
+    )
     reply = client.wait_for_reply(request)
     assert reply is not None
     result = reply["content"]["user_expressions"]["it"]

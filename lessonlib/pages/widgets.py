@@ -54,7 +54,9 @@ def compile_widget(widget: Widget) -> dict[str, Any]:
 
 def _control(control: Control) -> str:
     options, start = control.options, control.index(control.start)
-    common = f'name="{escape(control.name)}" autocomplete="off" aria-label="{escape(control.label)}"'
+    common = (
+        f'name="{escape(control.name)}" autocomplete="off" aria-label="{escape(control.label)}"'
+    )
     if control.menu:
         items = "".join(
             f'<option value="{i}"{" selected" * (i == start)}>{escape(option)}</option>'

@@ -8,7 +8,9 @@ import platform
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 PARTS = ["peers", "scaling", "site"]
 
-parser = argparse.ArgumentParser(description="Time the library and the site; print Markdown tables.")
+parser = argparse.ArgumentParser(
+    description="Time the library and the site; print Markdown tables."
+)
 parser.add_argument("parts", nargs="*", help=f"any of {PARTS}; all by default")
 parser.add_argument("--bif", action="append", default=[], help="a network to add, such as ALARM")
 parser.add_argument("--only", default="", help="run only the peers' jobs whose name has this in it")

@@ -40,26 +40,52 @@ def calibration_jobs(rng, n):
 
     def peer_floor():
         groups = [g for g in (p[(p > i / 10) & (p <= (i + 1) / 10)] for i in range(10)) if len(g)]
-        return sum(poisson_binom.pmf(k := np.arange(len(g) + 1), g) @ abs(k - g.sum()) for g in groups) / n
+        return (
+            sum(poisson_binom.pmf(k := np.arange(len(g) + 1), g) @ abs(k - g.sum()) for g in groups)
+            / n
+        )
 
     def same_split(ours, table):
         close(list(vars(ours).values()), [table[name][0] for name in vars(ours)])
 
     if n in (1000, 100_000, 10**7):
-        yield f"ECE, {n:,}", "scikit-learn", lambda: expected_calibration_error(p, y), peer_ece, close
+        yield (
+            f"ECE, {n:,}",
+            "scikit-learn",
+            lambda: expected_calibration_error(p, y),
+            peer_ece,
+            close,
+        )
     if n in (2000, 20_000):
         yield f"Noise floor, {n:,}", "SciPy", lambda: noise_floor(p), peer_floor, close
     if n in (1000, 10**6):
         peer = partial(decompose, y, p, scoring_function=SquaredError())
-        yield f"Brier split, {n:,}", "model-diagnostics", lambda: brier_decomposition(p, y), peer, same_split
+        yield (
+            f"Brier split, {n:,}",
+            "model-diagnostics",
+            lambda: brier_decomposition(p, y),
+            peer,
+            same_split,
+        )
 
 
 def crps_jobs(rng, n, k):
-    w, means, sds = rng.dirichlet(np.ones(k), n), rng.normal(size=(n, k)), rng.uniform(0.1, 2, (n, k))
+    w, means, sds = (
+        rng.dirichlet(np.ones(k), n),
+        rng.normal(size=(n, k)),
+        rng.uniform(0.1, 2, (n, k)),
+    )
     y = rng.normal(size=n)
-    for backend in "numpy", "numba":
-        peer = partial(scoringrules.crps_mixnorm, y, means, sds, w, backend=backend)
-        yield f"CRPS, {n:,}, K = {k}", f"scoringrules, {backend}", lambda: GaussianMixture(w, means, sds).crps(y), peer, close
+    peer = partial(
+        scoringrules.crps_mixnorm, y, means, sds, w
+    )  # its numba backend is no faster here
+    yield (
+        f"CRPS, {n:,}, K = {k}",
+        "scoringrules",
+        lambda: GaussianMixture(w, means, sds).crps(y),
+        peer,
+        close,
+    )
 
 
 def random_network(rng, n, parents, window, states):
@@ -67,7 +93,10 @@ def random_network(rng, n, parents, window, states):
     for i in range(n):
         near = np.arange(max(0, i - window), i)
         own = rng.permutation(near)[: rng.integers(1, parents + 1)]
-        variables[f"v{i}"] = [f"v{j}" for j in own], rng.dirichlet(np.ones(sizes[i]), tuple(sizes[own]))
+        variables[f"v{i}"] = (
+            [f"v{j}" for j in own],
+            rng.dirichlet(np.ones(sizes[i]), tuple(sizes[own])),
+        )
     return variables
 
 
@@ -84,7 +113,15 @@ def network_jobs(rng, name, variables):
     for v, (parents, table) in variables.items():
         table = table / table.sum(-1, keepdims=True)
         pg.add_edges_from((parent, v) for parent in parents)
-        pg.add_cpds(TabularCPD(v, table.shape[-1], table.reshape(-1, table.shape[-1]).T, parents or None, table.shape[:-1] or None))
+        pg.add_cpds(
+            TabularCPD(
+                v,
+                table.shape[-1],
+                table.reshape(-1, table.shape[-1]).T,
+                parents or None,
+                table.shape[:-1] or None,
+            )
+        )
         for parent in reversed(parents):
             agrum.addArc(parent, v)
         agrum.cpt(v).fillWith(table.ravel().tolist())
@@ -93,7 +130,9 @@ def network_jobs(rng, name, variables):
     def same_draws(ours, theirs):
         frame = theirs.to_pandas() if hasattr(theirs, "drawSamples") else theirs
         for draws in ours, frame[list(net.names)].astype(int).to_numpy():
-            assert_allclose(draws.mean(axis=0), means, atol=3.1 * max(net.sizes) / len(draws) ** 0.5)
+            assert_allclose(
+                draws.mean(axis=0), means, atol=3.1 * max(net.sizes) / len(draws) ** 0.5
+            )
 
     def agrum_draws(n):
         generator = pyagrum.BNDatabaseGenerator(agrum)
@@ -101,12 +140,21 @@ def network_jobs(rng, name, variables):
         return generator
 
     for n in 1000, 50_000:
-        job, ours = f"{n:,} draws, {name}", partial(net.sample, n, rng=rng)
+        job, ours = f"{n:,} draws, {name}", partial(net.sample, n, rng=np.random.default_rng(1))
         yield job, "pyAgrum", ours, partial(agrum_draws, n), same_draws
-        yield job, "pgmpy", ours, partial(BayesianModelSampling(pg).forward_sample, n, show_progress=False), same_draws
+        yield (
+            job,
+            "pgmpy",
+            ours,
+            partial(BayesianModelSampling(pg).forward_sample, n, show_progress=False),
+            same_draws,
+        )
 
     case, picked = net.sample(1, rng=rng)[0], rng.permutation(len(net.names))
-    given, asked = {net.names[i]: int(case[i]) for i in picked[:4]}, [net.names[i] for i in picked[4:14]]
+    given, asked = (
+        {net.names[i]: int(case[i]) for i in picked[:4]},
+        [net.names[i] for i in picked[4:14]],
+    )
     solver = VariableElimination(pg)
 
     def agrum_marginal(v):
@@ -115,7 +163,10 @@ def network_jobs(rng, name, variables):
         engine.addTarget(v)
         return engine.posterior(v).toarray()
 
-    for peer, query in ("pgmpy", lambda v: solver.query([v], given, show_progress=False).values), ("pyAgrum", agrum_marginal):
+    for peer, query in (
+        ("pgmpy", lambda v: solver.query([v], given, show_progress=False).values),
+        ("pyAgrum", agrum_marginal),
+    ):
         yield (
             f"10 marginals, {name}",
             peer,
@@ -127,33 +178,49 @@ def network_jobs(rng, name, variables):
 
 def launch_jobs(rng, n):
     def same(exact, stepped):
-        assert np.median(np.linalg.norm(exact - stepped, axis=1)) < 0.05  # steps are only approximate
+        assert (
+            np.median(np.linalg.norm(exact - stepped, axis=1)) < 0.05
+        )  # steps are only approximate
 
     aim, speed = rng.normal(0, 0.15, n), rng.uniform(2.3, 2.5, n)
-    yield f"{n:,} launches", "our 20 ms steps", lambda: Fork().ending(aim, speed), lambda: Fork(0.02).ending(aim, speed), same
+    yield (
+        f"{n:,} launches",
+        "our 20 ms steps",
+        lambda: Fork().ending(aim, speed),
+        lambda: Fork(0.02).ending(aim, speed),
+        same,
+    )
 
 
-def jobs(rng, bifs):
-    yield from training.jobs(rng)
+def jobs(bifs):
+    fresh = np.random.default_rng  # so that no job's input depends on how often another ran
+    yield from training.jobs(fresh(0))
     for n in 1000, 100_000, 10**7, 2000, 20_000, 10**6:
-        yield from calibration_jobs(rng, n)
+        yield from calibration_jobs(fresh(0), n)
     for n, k in (1000, 3), (100_000, 3), (100_000, 8):
-        yield from crps_jobs(rng, n, k)
+        yield from crps_jobs(fresh(0), n, k)
     for path in bifs:
-        yield from network_jobs(rng, Path(path).stem.upper(), from_bif(path))
-    yield from network_jobs(rng, "25 variables", random_network(rng, 25, 3, 8, 6))
-    yield from network_jobs(rng, "200 variables", random_network(rng, 200, 2, 12, 3))
+        yield from network_jobs(fresh(0), Path(path).stem.upper(), from_bif(path))
+    yield from network_jobs(fresh(0), "25 variables", random_network(fresh(0), 25, 3, 8, 6))
+    yield from network_jobs(fresh(0), "200 variables", random_network(fresh(0), 200, 2, 12, 3))
     for n in 20_000, 10**6:
-        yield from launch_jobs(rng, n)
+        yield from launch_jobs(fresh(0), n)
 
 
 def report(arguments):
     packages = "numpy scipy torch jax scikit-learn model-diagnostics scoringrules pyagrum pgmpy"
     print(", ".join(f"{name} {version(name)}" for name in packages.split()), end="\n\n")
     header("Job", "Peer", "Ours", "Theirs", "Ratio", "Peak MB: ours, theirs")
-    for name, peer, ours, theirs, same in jobs(np.random.default_rng(0), arguments.bif):
+    for name, peer, ours, theirs, same in jobs(arguments.bif):
         if arguments.only in name:
             same(ours(), theirs())
             our_time, their_time = seconds(ours, theirs)
             memory = f"{peak_megabytes(ours):.0f}, {peak_megabytes(theirs):.0f}"
-            row(name, peer, duration(our_time), duration(their_time), f"{their_time / our_time:.1f}×", memory)
+            row(
+                name,
+                peer,
+                duration(our_time),
+                duration(their_time),
+                f"{their_time / our_time:.1f}×",
+                memory,
+            )

@@ -4,7 +4,18 @@ from functools import partial as call
 
 import numpy as np
 
-from lessonlib import calibration, courtyard, graphs, novelty, predictors, relay, rollout, sampling, scoring, tables
+from lessonlib import (
+    calibration,
+    courtyard,
+    graphs,
+    novelty,
+    predictors,
+    relay,
+    rollout,
+    sampling,
+    scoring,
+    tables,
+)
 from lessonlib.bayesnet import BayesNet
 from lessonlib.fitting import Recipe
 from lessonlib.fork import Fork
@@ -69,7 +80,9 @@ def calls(times):
             "Fork.height_density": call(fork.height_density, few.reading),
             "fit_least_squares": call(predictors.fit_least_squares, *data, rng=rng),
             "fit_mixture_network": call(predictors.fit_mixture_network, *data, rng=rng),
-            "fit_least_squares_ensemble": call(predictors.fit_least_squares_ensemble, *data, rng=rng),
+            "fit_least_squares_ensemble": call(
+                predictors.fit_least_squares_ensemble, *data, rng=rng
+            ),
             "fit_mixture_ensemble": call(predictors.fit_mixture_ensemble, *data, rng=rng),
         },
         "1,000 pictures": {
@@ -82,7 +95,9 @@ def calls(times):
             "table_log_probability": call(tables.table_log_probability, cases, cases, 2),
         },
         "1,000 variables": {
-            "BayesNet": call(BayesNet, {i: (ps, np.full([2] * (len(ps) + 1), 0.5)) for i, ps in long.items()}),
+            "BayesNet": call(
+                BayesNet, {i: (ps, np.full([2] * (len(ps) + 1), 0.5)) for i, ps in long.items()}
+            ),
             "BayesNet.marginal": call(line.marginal, 0, {len(long) - 1: 1}),
             "BayesNet.marginals": line.marginals,
             "count_parameters": call(graphs.count_parameters, long, 100),
@@ -101,7 +116,11 @@ def calls(times):
             "crps_by_step": call(rollout.crps_by_step, imagined, paths),
             "off_data": call(rollout.off_data, imagined, paths, 0.1),
         },
-        "30 runners": {"Relay.correlations": relay.Relay(np.ones(30 * times - 1), np.ones(30 * times)).correlations},
+        "30 runners": {
+            "Relay.correlations": relay.Relay(
+                np.ones(30 * times - 1), np.ones(30 * times)
+            ).correlations
+        },
     }
 
 

@@ -46,10 +46,17 @@ def timed_build(folder):
         result = pool.submit(build, folder, "--strict")
         while not result.done():
             with suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in set(psutil.Process().children(True)) - others))
+                peak = max(
+                    peak,
+                    sum(p.memory_info().rss for p in set(psutil.Process().children(True)) - others),
+                )
             time.sleep(0.1)
     assert result.result().returncode == 0, result.result().stdout
-    return time.perf_counter() - start, len(re.findall("Running", result.result().stdout)), peak / 1e9
+    return (
+        time.perf_counter() - start,
+        len(re.findall("Running", result.result().stdout)),
+        peak / 1e9,
+    )
 
 
 def report(arguments):
@@ -59,11 +66,17 @@ def report(arguments):
         lesson = folder / "docs" / (LESSONS[2].rstrip("/") + ".md")
         taken, pages, peak = timed_build(folder)
         row("Cold build", f"{duration(taken)} for {pages} pages, {peak:.1f} GB at its peak")
-        for name, old, new in ("prose", "## Summary", "## Summary\n\nEdit 0."), ("code", "import numpy as np", "import numpy as np  # edit"):
+        for name, old, new in (
+            ("prose", "## Summary", "## Summary\n\nEdit 0."),
+            ("code", "import numpy as np", "import numpy as np  # edit"),
+        ):
             edit(lesson, old, new)
             taken, pages, _ = timed_build(folder)
             row(f"Build after a {name} edit in lesson 3", f"{duration(taken)}; pages run: {pages}")
-        sizes = [len(gzip.compress((folder / "site" / url / "index.html").read_bytes())) / 1000 for url in LESSONS]
+        sizes = [
+            len(gzip.compress((folder / "site" / url / "index.html").read_bytes())) / 1000
+            for url in LESSONS
+        ]
         row("A lesson's HTML, gzipped", f"{min(sizes):.0f} to {max(sizes):.0f} KB")
 
         page = launch_browser(playwright).new_page()
@@ -77,7 +90,10 @@ def report(arguments):
                 edit(lesson, f"Edit {i}.", f"Edit {i + 1}.")
                 page.get_by_text(f"Edit {i + 1}.").wait_for()
                 waits.append(time.perf_counter() - start)
-            row("Under `serve`, from saving prose to the reloaded page", duration(statistics.median(waits)))
+            row(
+                "Under `serve`, from saving prose to the reloaded page",
+                duration(statistics.median(waits)),
+            )
             page.goto("about:blank")
 
         page.add_init_script(LAYOUT_SHIFT)

@@ -54,7 +54,9 @@ def _scan(start, xs, ys, rates, penalty):
         return (jax.tree.map(move, parameters, m, v), m, v), None
 
     zeros = jax.tree.map(jnp.zeros_like, start)
-    return jax.lax.scan(step, (start, zeros, zeros), (jnp.arange(1.0, STEPS + 1), rates, xs, ys))[0][0]
+    return jax.lax.scan(step, (start, zeros, zeros), (jnp.arange(1.0, STEPS + 1), rates, xs, ys))[
+        0
+    ][0]
 
 
 def in_jax(start, xs, ys, rates, penalty):
@@ -67,12 +69,14 @@ def in_cold_jax(*arguments):
 
 
 def jobs(rng):
-    """Ours is the public call, with its checks, scaling and batching. Peers get batches ready made."""
+    """Ours is the public call, with its checks and scaling. Peers get their batches ready made."""
     data, test = Fork().launch(800, rng=rng), Fork().launch(5000, rng=rng)
     scale = data.reading.std()
     head = MixtureHead(K, np.full((1, 1, 1, 1), SMALLEST_SD, np.float32))
     for members, name in (1, "Train one network"), (20, "Train a stack of 20"):
-        picks = rng.integers(800, size=(STEPS, members, 1, RECIPE.batch))
+        rows = np.arange(800)[None] if members == 1 else rng.integers(800, size=(members, 800))
+        order = np.concatenate([rng.permutation(800) for _ in range(STEPS * RECIPE.batch // 800)])
+        picks = rows[:, order.reshape(STEPS, 1, -1)].swapaxes(0, 1).copy()
         xs, ys = np.float32(data.reading[picks] / scale), np.float32(data.height[picks])
         stack = Stack.initial([1, *RECIPE.hidden, 3 * K], members, rng=rng)
         stack.biases[-1][..., 0] = head.first_outputs(data.height[:, None])
@@ -89,12 +93,20 @@ def jobs(rng):
 
         def ours(members=members, recipe=RECIPE):
             if members == 1:
-                return fit_mixture_network(data.reading, data.height, K, rng=rng, recipe=recipe).predict
-            return fit_mixture_ensemble(data.reading, data.height, K, members, rng=rng, recipe=recipe).members
+                return fit_mixture_network(
+                    data.reading, data.height, K, rng=rng, recipe=recipe
+                ).predict
+            return fit_mixture_ensemble(
+                data.reading, data.height, K, members, rng=rng, recipe=recipe
+            ).members
 
         def same(predict, parameters, stack=stack, held_out=held_out):
             assert abs(held_out(stack.weights + stack.biases) - held_out(parameters)) < 0.02
             assert -predict(test.reading).logpdf(test.height).mean() < held_out(parameters) + 0.03
 
-        for peer, run in ("PyTorch", in_torch), ("JAX, compiling", in_cold_jax), ("JAX, warm", in_jax):
+        for peer, run in (
+            ("PyTorch", in_torch),
+            ("JAX, compiling", in_cold_jax),
+            ("JAX, warm", in_jax),
+        ):
             yield name, peer, ours, lambda run=run, arguments=arguments: run(*arguments), same

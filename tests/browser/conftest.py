@@ -18,7 +18,9 @@ def built(tmp_path_factory, worker_id):
     log = folder.with_suffix(".log")
     with FileLock(folder.with_suffix(".lock")):
         if not log.exists():
-            result = build(ROOT, "--strict", "--site-dir", folder, SITE_URL="https://example.org/course/")
+            result = build(
+                ROOT, "--strict", "--site-dir", folder, SITE_URL="https://example.org/course/"
+            )
             log.write_text(result.stdout if result.returncode else "", "utf-8")
     assert not log.read_text("utf-8")
     return folder

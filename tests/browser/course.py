@@ -6,14 +6,20 @@ from tests.sites import ROOT
 
 DOCS = ROOT / "docs"
 SOURCES = {
-    (path.relative_to(DOCS).with_suffix("").as_posix() + "/").replace("index/", ""): path.read_text("utf-8")
+    (path.relative_to(DOCS).with_suffix("").as_posix() + "/").replace("index/", ""): path.read_text(
+        "utf-8"
+    )
     for path in sorted([*DOCS.rglob("*.md"), *DOCS.glob("labs/*.ipynb")])
 }
 LESSONS = [url for url in SOURCES if url.startswith("lessons/")]
 
 
 def pages_with(directive):
-    return [url for url, text in SOURCES.items() if f"```{{{directive}}}" in text and url != "about/writing/"]
+    return [
+        url
+        for url, text in SOURCES.items()
+        if f"```{{{directive}}}" in text and url != "about/writing/"
+    ]
 
 
 def live(widget):

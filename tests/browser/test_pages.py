@@ -41,8 +41,13 @@ def serious_findings(page):
 @pytest.mark.parametrize("url", SOURCES)
 @pytest.mark.parametrize(("theme", "width"), [("light", 375), ("dark", 1280)])
 def test_a_page_is_sound(visit, url, theme, width):
-    page = visit(url, color_scheme=theme, viewport={"width": width, "height": 800}, reduced_motion="reduce")
-    assert page.get_attribute("body", "data-md-color-scheme") == {"light": "default", "dark": "slate"}[theme]
+    page = visit(
+        url, color_scheme=theme, viewport={"width": width, "height": 800}, reduced_motion="reduce"
+    )
+    assert (
+        page.get_attribute("body", "data-md-color-scheme")
+        == {"light": "default", "dark": "slate"}[theme]
+    )
     page.evaluate("document.querySelectorAll('article details').forEach((d) => d.open = true)")
     page.evaluate("document.querySelectorAll('.question').forEach((q) => q.dataset.answered = '')")
     page.evaluate("document.fonts.ready")
@@ -95,9 +100,13 @@ def test_figures_follow_the_theme(visit):
 def test_search_finds_a_lesson_by_a_term_in_it(visit):
     page = visit("")
     page.locator(".md-search__input").click()
-    expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching", timeout=30_000)
+    expect(page.locator(".md-search-result__meta")).to_have_text(
+        "Type to start searching", timeout=30_000
+    )
     page.keyboard.type("memoriser")
-    expect(page.locator(".md-search-result__link[href*='08-four-tasks']").first).to_be_visible(timeout=30_000)
+    expect(page.locator(".md-search-result__link[href*='08-four-tasks']").first).to_be_visible(
+        timeout=30_000
+    )
 
 
 @pytest.mark.parametrize("lab", sorted(DOCS.glob("labs/*.ipynb")), ids=lambda lab: lab.stem)

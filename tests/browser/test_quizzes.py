@@ -24,14 +24,19 @@ def answer(page, name, typed):
 
 
 def stored(page):
-    return {key[len(KEY) :]: value for key, value in page.evaluate("({...localStorage})").items() if key.startswith(KEY)}
+    return {
+        key[len(KEY) :]: value
+        for key, value in page.evaluate("({...localStorage})").items()
+        if key.startswith(KEY)
+    }
 
 
 @pytest.mark.parametrize("url", pages_with("question"))
 def test_every_question_accepts_the_answer_that_it_shows(visit, url):
     page = visit(url)
     verdicts = page.locator("form.question").evaluate_all("""(forms) => forms.map((form) => {
-      if (form.elements.number) form.elements.number.value = form.querySelector(".solution b").textContent.slice(0, -1);
+      const shown = form.querySelector(".solution b").textContent.slice(0, -1);
+      if (form.elements.number) form.elements.number.value = shown;
       else form.querySelector("[data-right]").click();
       form.querySelector(".check").click();
       return form.querySelector(".feedback").dataset.verdict;
@@ -72,8 +77,14 @@ def test_mastery_is_kept_shown_and_reset(visit):
 
 
 def test_version_1_records_open_whole_and_unreadable_ones_are_kept(visit):
-    records = {NUMBER: '{"tries": 3, "right": true, "later": 1}', CHOICE: "{broken", "retired-question": "{}"}
-    script = "".join(f"localStorage.setItem({KEY + name!r}, {text!r});" for name, text in records.items())
+    records = {
+        NUMBER: '{"tries": 3, "right": true, "later": 1}',
+        CHOICE: "{broken",
+        "retired-question": "{}",
+    }
+    script = "".join(
+        f"localStorage.setItem({KEY + name!r}, {text!r});" for name, text in records.items()
+    )
     page = visit(ONE, script)
     expect(page.locator(".tally")).to_contain_text("1 of 5")
     expect(answer(page, CHOICE, "C")).to_contain_text("cannot be read")
@@ -85,7 +96,8 @@ def test_version_1_records_open_whole_and_unreadable_ones_are_kept(visit):
 @pytest.mark.parametrize(
     "script",
     [
-        "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError'); }})",
+        "Object.defineProperty(window, 'localStorage', "
+        "{get() { throw new DOMException('', 'SecurityError'); }})",
         "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }",
     ],
     ids=["blocked", "full"],
@@ -104,7 +116,9 @@ def test_quizzes_work_without_storage_and_say_so(visit, script):
 def test_an_unclear_answer_costs_no_try_and_stays_text(visit):
     page = visit(ONE)
     expect(answer(page, NUMBER, "1,000")).to_contain_text("could mean 1000 or 1.000")
-    expect(answer(page, NUMBER, "<img src=x onerror=alert(1)>")).to_contain_text("does not look like a number")
+    expect(answer(page, NUMBER, "<img src=x onerror=alert(1)>")).to_contain_text(
+        "does not look like a number"
+    )
     page.locator(f"#q-{CHOICE} .check").click()
     expect(page.locator(f"#q-{CHOICE} .feedback")).to_contain_text("Choose an option")
     assert page.locator(".question img").count() == 0
@@ -113,17 +127,36 @@ def test_an_unclear_answer_costs_no_try_and_stays_text(visit):
 
 def test_numbers_as_people_type_them(visit, site):
     readable = {
-        "": {"0.4": 0.4, ".4": 0.4, "0,4": 0.4, ",4": 0.4, "0,400": 0.4, "4e-1": 0.4, "4E−1": 0.4, "4.e2": 400,
-             " 0.4\u00a0": 0.4, "−0.15": -0.15, "- 0,15": -0.15, "+3": 3, "2/5": 0.4, "2 / 3": 2 / 3, "½": 0.5,
-             "４": 4, "4 × 10^-1": 0.4, "4x10⁻¹": 0.4, "19 899": 19899, "1,000,000": 1e6, "1.000.000": 1e6,
-             "1,234.5": 1234.5, "1.234,5": 1234.5, "≈ 3": 3},
+        "": {
+            "0.4": 0.4, ".4": 0.4, "0,4": 0.4, ",4": 0.4, "0,400": 0.4, "4e-1": 0.4, "4E−1": 0.4,
+            "4.e2": 400, " 0.4\u00a0": 0.4, "−0.15": -0.15, "- 0,15": -0.15, "+3": 3, "2/5": 0.4,
+            "2 / 3": 2 / 3, "½": 0.5, "４": 4, "4 × 10^-1": 0.4, "4x10⁻¹": 0.4, "19 899": 19899,
+            "1,000,000": 1e6, "1.000.000": 1e6, "1,234.5": 1234.5, "1.234,5": 1234.5, "≈ 3": 3,
+        },
         "m": {"0.4 m": 0.4, "0,4m": 0.4, "0.4 M": 0.4, "4e-1 metres": 0.4},
         "m²": {"3 m²": 3, "3m^2": 3, "3 m2": 3},
         "steps": {"7 steps": 7, "1 step": 1},
         "%": {"40%": 0.4, "40 %": 0.4, "0.4": 0.4, "0,5 percent": 0.005, "1": 1},
     }  # fmt: skip
     unclear = {
-        "": ["", "abc", "1,234", "1 2", "1.2.3", "40%", "1/0", "1/2/3", "0x10", "Infinity", "1e999", "3 m", "1½", "2³", "--1", "1,23,4"],
+        "": [
+            "",
+            "abc",
+            "1,234",
+            "1 2",
+            "1.2.3",
+            "40%",
+            "1/0",
+            "1/2/3",
+            "0x10",
+            "Infinity",
+            "1e999",
+            "3 m",
+            "1½",
+            "2³",
+            "--1",
+            "1,23,4",
+        ],
         "m": ["40 cm", "4 ms"],
         "%": ["40", "40 m"],
     }
@@ -134,6 +167,8 @@ def test_numbers_as_people_type_them(visit, site):
         return page.evaluate(code, [site + "assets/numbers.js", typed, unit])
 
     for unit, examples in readable.items():
-        assert {typed: read(typed, unit).get("value") for typed in examples} == pytest.approx(examples)
+        assert {typed: read(typed, unit).get("value") for typed in examples} == pytest.approx(
+            examples
+        )
     for unit, examples in unclear.items():
         assert [typed for typed in examples if "problem" not in read(typed, unit)] == []

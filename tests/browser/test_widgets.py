@@ -13,8 +13,9 @@ from tests.browser.course import live, pages_with
 
 SNAPSHOT = """async (widget) => {
   await widget.drawn;
+  const fields = [...widget.querySelectorAll("[name]")];
   return {
-    state: Object.fromEntries([...widget.querySelectorAll("[name]")].map((f) => [f.name, +f.value])),
+    state: Object.fromEntries(fields.map((field) => [field.name, +field.value])),
     readouts: [...widget.querySelectorAll("dd")].map((dd) => dd.textContent),
     picture: [...widget.querySelectorAll(".drawing")].map((d) => d.innerHTML).join(),
   };
@@ -38,8 +39,13 @@ def settled(widget, data):
             if moving := {column: grid for column, grid in columns.items() if grid["by"]}:
                 rows = widget.evaluate(f"async (w, a) => JSON.stringify(({ROWS})(w, a))", [i, name])
                 for column, grid in moving.items():
-                    expected, drawn = pick(grid, now["state"]), [row[column] for row in json.loads(rows)]
-                    assert drawn == (expected if isinstance(expected, list) else [expected] * len(drawn))
+                    expected, drawn = (
+                        pick(grid, now["state"]),
+                        [row[column] for row in json.loads(rows)],
+                    )
+                    assert drawn == (
+                        expected if isinstance(expected, list) else [expected] * len(drawn)
+                    )
     return now
 
 
@@ -64,20 +70,35 @@ def test_every_control_works_by_keyboard(visit, url):
                 control.fill(start)
         for button in widget.locator("[data-preset]").all():
             button.press("Enter")
-            assert json.loads(button.get_attribute("data-preset")).items() <= settled(widget, data)["state"].items()
+            assert (
+                json.loads(button.get_attribute("data-preset")).items()
+                <= settled(widget, data)["state"].items()
+            )
 
 
 @pytest.mark.parametrize(
     ("lesson", "preset", "expected"),
     [
         ("01-the-average", "Leaning", [f"{Fork().probability_up(0.1):.0%}"]),
-        ("01-the-average", "Split the difference", [f"{TwoBranches(1.2, 0.5).loss(0).total:.2f} m²"]),
+        (
+            "01-the-average",
+            "Split the difference",
+            [f"{TwoBranches(1.2, 0.5).loss(0).total:.2f} m²"],
+        ),
         ("02-the-sensor", "One look", [f"{Fork().probability_up(0.06):.1%}", "8.3 cm"]),
         ("03-mixtures", "A clear reading", [f"{Fork().height_mass(-0.55, 0.55, 0.3):.1%}"]),
         ("04-ensembles", "Beyond the data", [f"{Fork().height_moments(1.1)[1]:.3f} m²"]),
         ("06-drawing-futures", "A long way", [f"{chance_of_leaving(0.005, 100):.1%}"]),
-        ("07-the-table", "The picture", ["5.81 × 10⁹²⁴", "925", "5.81 × 10⁹²⁴ − 1", "4.65 × 10⁹²⁵", "5.81 × 10⁸⁴⁴"]),
-        ("09-the-relay", "Carol watches Alice", [f"{Relay([0.8, 0.5], [1, 0.6, 1], 0.9).partial_correlation(0, 2, 1):.3f}"]),
+        (
+            "07-the-table",
+            "The picture",
+            ["5.81 × 10⁹²⁴", "925", "5.81 × 10⁹²⁴ − 1", "4.65 × 10⁹²⁵", "5.81 × 10⁸⁴⁴"],
+        ),
+        (
+            "09-the-relay",
+            "Carol watches Alice",
+            [f"{Relay([0.8, 0.5], [1, 0.6, 1], 0.9).partial_correlation(0, 2, 1):.3f}"],
+        ),
         ("09-the-relay", "Two", ["9,999"]),
     ],
 )

@@ -16,7 +16,12 @@ def cell(code):
 
 def notebook(*sources):
     cells = [
-        {"cell_type": "code" if i % 2 else "markdown", "id": f"c{i}", "metadata": {}, "source": source}
+        {
+            "cell_type": "code" if i % 2 else "markdown",
+            "id": f"c{i}",
+            "metadata": {},
+            "source": source,
+        }
         | ({"outputs": [], "execution_count": None} if i % 2 else {})
         for i, source in enumerate(sources)
     ]
@@ -24,7 +29,9 @@ def notebook(*sources):
 
 
 def article(site, page=""):
-    return BeautifulSoup((site / "site" / page / "index.html").read_text("utf-8"), "html.parser").article
+    return BeautifulSoup(
+        (site / "site" / page / "index.html").read_text("utf-8"), "html.parser"
+    ).article
 
 
 def ran(result):
@@ -50,7 +57,10 @@ FAILURES = {
 
 
 def test_every_kind_of_failure_fails_the_build_and_names_its_page_and_line(tmp_path):
-    pages = {f"{name}.md": f"---\ntitle: T\n---\n\n# T\n\n{text}\n" for name, (text, _) in FAILURES.items()}
+    pages = {
+        f"{name}.md": f"---\ntitle: T\n---\n\n# T\n\n{text}\n"
+        for name, (text, _) in FAILURES.items()
+    }
     pages |= {"index.md": FAILURES["taken-id"][0], "lab.ipynb": notebook("# Lab", "x = 1\n1 / 0")}
     result = build(copy_project(tmp_path, pages), PYTHONOPTIMIZE="1")
     assert result.returncode != 0
@@ -91,7 +101,9 @@ def test_the_cache_reruns_what_changed_and_nothing_else(tmp_path):
     for i, entry in enumerate(entries):  # cut short, altered, or swapped for another
         data = entry.read_bytes()
         flipped = data[:20] + bytes([data[20] ^ 1]) + data[21:]
-        entry.write_bytes([data[:-9], flipped, entries[i - 3].read_bytes() if i > 5 else b""][i % 3])
+        entry.write_bytes(
+            [data[:-9], flipped, entries[i - 3].read_bytes() if i > 5 else b""][i % 3]
+        )
     assert ran(build(site)) == everything
     assert article(site).text == second
 
@@ -100,22 +112,34 @@ def test_the_cache_reruns_what_changed_and_nothing_else(tmp_path):
 
 
 def test_the_authors_example_builds_the_same_twice_whatever_kernels_the_user_has(tmp_path):
-    example = re.search(r"(?s)````markdown\n(.*?)````", (ROOT / "docs/about/writing.md").read_text("utf-8"))[1]
-    text = cell("risky = '<b>*a*</b> | [b](c) $x$'") + "!!! note\n    {eval}`risky` costs \\$5, {eval}`-0.001:.1f`, `$x$`."
+    example = re.search(
+        r"(?s)````markdown\n(.*?)````", (ROOT / "docs/about/writing.md").read_text("utf-8")
+    )[1]
+    text = (
+        cell("risky = '<b>*a*</b> | [b](c) $x$'")
+        + "!!! note\n    {eval}`risky` costs \\$5, {eval}`-0.001:.1f`, `$x$`."
+    )
     site = copy_project(tmp_path / "site", {"index.md": example, "text.md": text})
     rogue = tmp_path / "jupyter/kernels/python3"
     rogue.mkdir(parents=True)
-    (rogue / "kernel.json").write_text(json.dumps({"argv": ["no-such-python"], "display_name": "x", "language": "python"}))
+    (rogue / "kernel.json").write_text(
+        json.dumps({"argv": ["no-such-python"], "display_name": "x", "language": "python"})
+    )
     ran(build(site, "--strict", JUPYTER_DATA_DIR=str(tmp_path / "jupyter")))
 
     page = article(site)
     assert page.math.mn.text == "5.88"
     assert "Each of these 200 dots" in page.figcaption.text
     assert page.select_one(".readouts dd").text == "5.67 m"
-    assert float(page.select_one("[data-answer]")["data-answer"]) == pytest.approx(5.450934, abs=1e-6)
+    assert float(page.select_one("[data-answer]")["data-answer"]) == pytest.approx(
+        5.450934, abs=1e-6
+    )
     assert all("var(--world" in str(drawing) for drawing in page.select(".drawing"))
     assert len(page.select(".drawing")) == len(page.select("form.question")) == 2
-    assert "<b>*a*</b> | [b](c) $x$ costs $5, 0.0, $x$." in article(site, "text").select_one(".admonition").text
+    assert (
+        "<b>*a*</b> | [b](c) $x$ costs $5, 0.0, $x$."
+        in article(site, "text").select_one(".admonition").text
+    )
 
     shutil.rmtree(site / ".cache")
     ran(build(site))

@@ -8,7 +8,13 @@ import pytest
 
 from tests.sites import copy_project, edit, serving, wait_for
 
-PAGE = "```{code-cell} python\nfrom lessonlib.courtyard import DRAG\nassert DRAG < 1\n```\n\nDrag is {eval}`DRAG`."
+PAGE = """```{code-cell} python
+from lessonlib.courtyard import DRAG
+assert DRAG < 1
+```
+
+Drag is {eval}`DRAG`.
+"""
 
 
 def test_library_edits_show_and_a_failure_stays_on_its_page(tmp_path):
@@ -19,8 +25,12 @@ def test_library_edits_show_and_a_failure_stays_on_its_page(tmp_path):
         wait_for(lambda: "docs/drag.md:3: false claim" in read("drag/"))
         assert "Still up." in read()
         edit(site / "lessonlib/courtyard.py", "DRAG = 1.35", "DRAG = 0.53")
-        edit(site / "lessonlib/figures/palette.py", "#1c64b0", "#123456")  # the hook imports this one
-        wait_for(lambda: "Drag is 0.53" in read("drag/") and "#123456" in read("assets/palette.css"))
+        edit(
+            site / "lessonlib/figures/palette.py", "#1c64b0", "#123456"
+        )  # the hook imports this one
+        wait_for(
+            lambda: "Drag is 0.53" in read("drag/") and "#123456" in read("assets/palette.css")
+        )
 
         edit(site / "lessonlib/figures/palette.py", "WORLD = ", "WORLD = = ")
         wait_for(lambda: "SyntaxError" in (site / "serve.log").read_text("utf-8"))

@@ -43,7 +43,11 @@ def test_an_option_without_an_explanation_is_refused():
 
 @pytest.mark.parametrize(
     ("code", "call"),
-    [("x[1:2]", "(x[1:2]\n), ''"), ("x[1:2].sum():.1%", "(x[1:2].sum()\n), '.1%'"), ("f('a:b')", "(f('a:b')\n), ''")],
+    [
+        ("x[1:2]", "(x[1:2]\n), ''"),
+        ("x[1:2].sum():.1%", "(x[1:2].sum()\n), '.1%'"),
+        ("f('a:b')", "(f('a:b')\n), ''"),
+    ],
 )
 def test_only_a_colon_after_the_expression_starts_the_format(code, call):
     assert read(f"{{eval}}`{code}`", "page/").steps[0].code == f"_page.words({call})"
@@ -51,14 +55,22 @@ def test_only_a_colon_after_the_expression_starts_the_format(code, call):
 
 @pytest.mark.parametrize(
     ("value", "form", "text"),
-    [(-1.5, "{}", "−1.5"), (-0.001, "{:+.1f} m", "0.0 m"), (-0.04, "{:.2f}", "−0.04"), (np.array(3), "{:,}", "3"), (10**400, "{}", str(10**400))],
+    [
+        (-1.5, "{}", "−1.5"),
+        (-0.001, "{:+.1f} m", "0.0 m"),
+        (-0.04, "{:.2f}", "−0.04"),
+        (np.array(3), "{:,}", "3"),
+        (10**400, "{}", str(10**400)),
+    ],
     ids=lambda value: str(value)[:8],
 )
 def test_values_in_words(value, form, text):
     assert in_words(value, form) == text
 
 
-@pytest.mark.parametrize("value", [np.nan, np.float32("inf"), None, np.zeros(2), len, "about nan m", [1, np.nan]])
+@pytest.mark.parametrize(
+    "value", [np.nan, np.float32("inf"), None, np.zeros(2), len, "about nan m", [1, np.nan]]
+)
 def test_what_is_no_result_is_refused(value):
     with pytest.raises(ValueError, match="value"):
         in_words(value)
