@@ -49,7 +49,11 @@ plugins:
             heading_level: 2
             inherited_members: true
             members_order: source
+            merge_init_into_class: true
+            show_attribute_values: false
             show_bases: false
+            show_if_no_docstring: true
+            show_labels: false
             show_root_heading: true
             show_source: false
             docstring_section_style: list

@@ -21,10 +21,10 @@ panels = {
         real.height, forecast.mean(), forecast.sample(1, rng=rng), forecast
     )[1],
 }
-figure = Figure(figsize=(9, 3.1), layout="constrained")
+figure = Figure(figsize=(9, 3.6), layout="constrained")
 for (title, panel), ax in zip(panels.items(), figure.subplots(1, 2), strict=True):
     draw(panel, ax)
     ax.set_title(title)
-    ax.legend(frameon=False, loc="upper center" if panel.height else "center right")
+    ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3)
     ax.spines[["top", "right"]].set_visible(False)
 figure.savefig(Path(__file__).with_name("fork.png"), dpi=110)

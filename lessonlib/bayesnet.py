@@ -30,14 +30,15 @@ class BayesNet:
         variables: `{name: (parents, table)}`, in any order. A table's axes are its parents, as
             listed, and then the variable itself.
 
-    >>> net = BayesNet({
-    ...     "rain": ([], [0.8, 0.2]),
-    ...     "wet": (["rain"], [[0.9, 0.1], [0.2, 0.8]]),
-    ... })
-    >>> net.n_parameters
-    3
-    >>> net.marginal("rain", given={"wet": 1}).round(3).tolist()
-    [0.333, 0.667]
+    Examples:
+        >>> net = BayesNet({
+        ...     "rain": ([], [0.8, 0.2]),
+        ...     "wet": (["rain"], [[0.9, 0.1], [0.2, 0.8]]),
+        ... })
+        >>> net.n_parameters
+        3
+        >>> net.marginal("rain", given={"wet": 1}).round(3).tolist()
+        [0.333, 0.667]
     """
 
     def __init__(self, variables: Mapping[Any, tuple[Sequence[Any], ArrayLike]]) -> None:

@@ -83,8 +83,9 @@ class BrierDecomposition:
 def expected_calibration_error(p: ArrayLike, outcomes: ArrayLike, bins: int = 10) -> float:
     """The gap between forecast and frequency, averaged over the bins by their counts.
 
-    >>> round(expected_calibration_error([0.25, 0.3], [1, 0]), 6)
-    0.225
+    Examples:
+        >>> round(expected_calibration_error([0.25, 0.3], [1, 0]), 6)
+        0.225
     """
     p, y = _paired(p, outcomes, MAX_FORECASTS)
     edges = _edges(bins, p)
@@ -99,8 +100,9 @@ def expected_calibration_error(p: ArrayLike, outcomes: ArrayLike, bins: int = 10
 def noise_floor(p: ArrayLike, bins: int = 10) -> float:
     """The mean ECE that these forecasts would get if they were calibrated. Exact, not simulated.
 
-    >>> round(noise_floor([0.3]), 6)
-    0.42
+    Examples:
+        >>> round(noise_floor([0.3]), 6)
+        0.42
     """
     p = _forecasts(p, MAX_EXACT_FORECASTS)
     laws = _laws_by_bin(p, _bin_of(p, _edges(bins, p)))
@@ -112,9 +114,10 @@ def calibration_test(p: ArrayLike, outcomes: ArrayLike, bins: int = 10) -> Calib
 
     The p-value is never below the exact one, nor more than 0.005 above it. Nothing is simulated.
 
-    >>> result = calibration_test([0.2, 0.5, 0.9], [0, 0, 1], bins=1)
-    >>> print(f"{result.ece:.2f} {result.floor:.2f} {result.p_value:.2f}")
-    0.20 0.21 0.54
+    Examples:
+        >>> result = calibration_test([0.2, 0.5, 0.9], [0, 0, 1], bins=1)
+        >>> print(f"{result.ece:.2f} {result.floor:.2f} {result.p_value:.2f}")
+        0.20 0.21 0.54
     """
     p, y = _paired(p, outcomes, MAX_EXACT_FORECASTS)
     bins = whole_number(bins, "bins", most=MAX_TEST_BINS)
@@ -133,9 +136,10 @@ def calibration_test(p: ArrayLike, outcomes: ArrayLike, bins: int = 10) -> Calib
 def reliability_table(p: ArrayLike, outcomes: ArrayLike, bins: int = 10) -> ReliabilityTable:
     """The numbers behind a reliability diagram.
 
-    >>> table = reliability_table([0.1, 0.3, 0.9], [0, 1, 1], bins=2)
-    >>> table.counts.tolist(), table.observed.tolist()
-    ([2, 1], [0.5, 1.0])
+    Examples:
+        >>> table = reliability_table([0.1, 0.3, 0.9], [0, 1, 1], bins=2)
+        >>> table.counts.tolist(), table.observed.tolist()
+        ([2, 1], [0.5, 1.0])
     """
     p, y = _paired(p, outcomes, MAX_EXACT_FORECASTS)
     edges = _edges(bins, p)
@@ -160,8 +164,9 @@ def simulate_ece(p: ArrayLike, n: int, bins: int = 10, *, rng: Generator) -> Flo
 def brier_decomposition(p: ArrayLike, outcomes: ArrayLike) -> BrierDecomposition:
     """Split the Brier score by isotonic regression (Dimitriadis, Gneiting and Jordan, 2021).
 
-    >>> round(brier_decomposition([0.2, 0.2, 0.2, 0.6], [1, 1, 0, 0]).miscalibration, 6)
-    0.17
+    Examples:
+        >>> round(brier_decomposition([0.2, 0.2, 0.2, 0.6], [1, 1, 0, 0]).miscalibration, 6)
+        0.17
     """
     from scipy.optimize import isotonic_regression  # slow to import, and needed only here
 

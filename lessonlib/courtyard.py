@@ -61,8 +61,9 @@ def glide_time(seconds: ArrayLike) -> Floats:
 def depth_in_post(position: ArrayLike) -> Floats:
     """How far points `(..., 2)` lie inside the post, along an axis. Negative outside it.
 
-    >>> float(depth_in_post([4.4, 2.5]))
-    0.6
+    Examples:
+        >>> float(depth_in_post([4.4, 2.5]))
+        0.6
     """
     offset = _points(position, "position") - _POST
     return np.asarray(POST_HALF_DIAGONAL - abs(offset.real) - abs(offset.imag))
@@ -71,8 +72,9 @@ def depth_in_post(position: ArrayLike) -> Floats:
 def advance(position: ArrayLike, velocity: ArrayLike, seconds: ArrayLike) -> Balls:
     """Move balls exactly, through any number of bounces. The three arguments broadcast.
 
-    >>> advance([0.5, 2.6], [2.4, 0.0], 4.0).position.round(4).tolist()
-    [4.617, 3.6492]
+    Examples:
+        >>> advance([0.5, 2.6], [2.4, 0.0], 4.0).position.round(4).tolist()
+        [4.617, 3.6492]
     """
     z, v = _legal_balls(position, velocity)
     t = finite_array(seconds, "seconds")

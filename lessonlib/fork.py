@@ -69,10 +69,11 @@ class Fork:
     Args:
         step: Move in fixed steps of this many seconds. The default is exact motion.
 
-    >>> Fork().ending(aim=0.1, speed=2.4).round(4).tolist()
-    [4.617, 3.6492]
-    >>> round(float(Fork().probability_up(0.2)), 3)
-    0.952
+    Examples:
+        >>> Fork().ending(aim=0.1, speed=2.4).round(4).tolist()
+        [4.617, 3.6492]
+        >>> round(float(Fork().probability_up(0.2)), 3)
+        0.952
     """
 
     step: float | None = None

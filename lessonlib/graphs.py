@@ -20,8 +20,9 @@ Graph = Mapping[Any, Sequence[Any]]
 def count_parameters(graph: Graph, n_values: int | Sequence[int]) -> int:
     """The free numbers in a model with this graph, exactly, without building its tables.
 
-    >>> count_parameters(chain(3), n_values=100)
-    19899
+    Examples:
+        >>> count_parameters(chain(3), n_values=100)
+        19899
     """
     parents, _ = numbered_parents(graph)
     sizes = state_counts(n_values, len(graph))

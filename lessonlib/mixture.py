@@ -207,9 +207,10 @@ class GaussianMixture(_Mixture):
         means: Shape `(*batch, K)`.
         sds: Shape `(*batch, K)`, all positive.
 
-    >>> m = GaussianMixture([0.3, 0.5, 0.2], [-1.2, 1.0, 0.0], [0.2, 0.3, 0.6])
-    >>> print(f"{m.mean():.2f} {-m.logpdf(0.5):.4f} {m.crps(0.5):.4f}")
-    0.14 1.3480 0.3203
+    Examples:
+        >>> m = GaussianMixture([0.3, 0.5, 0.2], [-1.2, 1.0, 0.0], [0.2, 0.3, 0.6])
+        >>> print(f"{m.mean():.2f} {-m.logpdf(0.5):.4f} {m.crps(0.5):.4f}")
+        0.14 1.3480 0.3203
     """
 
     _event_axes = 0
@@ -245,9 +246,10 @@ class VectorMixture(_Mixture):
         means: Shape `(*batch, coordinates, K)`.
         sds: Shape `(*batch, coordinates, K)`.
 
-    >>> m = VectorMixture([0.5, 0.5], means=[[0, 2], [-1, 1]], sds=[[1, 1], [1, 1]])
-    >>> m.mean().tolist()
-    [1.0, 0.0]
+    Examples:
+        >>> m = VectorMixture([0.5, 0.5], means=[[0, 2], [-1, 1]], sds=[[1, 1], [1, 1]])
+        >>> m.mean().tolist()
+        [1.0, 0.0]
     """
 
     _event_axes = 1

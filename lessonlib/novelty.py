@@ -39,8 +39,9 @@ class CopyCheck:
 def nearest(points: ArrayLike, training: ArrayLike) -> Nearest:
     """Find each point's nearest training point. Both are vectors, or have a row for each point.
 
-    >>> nearest([0.0, 2.5], training=[1.0, 3.0]).distance.tolist()
-    [1.0, 0.5]
+    Examples:
+        >>> nearest([0.0, 2.5], training=[1.0, 3.0]).distance.tolist()
+        [1.0, 0.5]
     """
     from scipy.spatial import KDTree  # slow to import
 
@@ -60,9 +61,10 @@ def off_data_share(draws: ArrayLike, training: ArrayLike, radius: float = 0.1) -
 def off_data_mass(mixture: GaussianMixture, training: ArrayLike, radius: float = 0.1) -> Floats:
     """The exact chance that a mixture's draw has no training value within `radius`.
 
-    >>> m = GaussianMixture([0.3, 0.5, 0.2], [-1.2, 1.0, 0.0], [0.2, 0.3, 0.6])
-    >>> round(float(off_data_mass(m, [-1.2, -1.1, 1.0])), 6)
-    0.696381
+    Examples:
+        >>> m = GaussianMixture([0.3, 0.5, 0.2], [-1.2, 1.0, 0.0], [0.2, 0.3, 0.6])
+        >>> round(float(off_data_mass(m, [-1.2, -1.1, 1.0])), 6)
+        0.696381
     """
     y, radius = np.sort(finite_vector(training, "training")), positive_number(radius, "radius")
     gap = np.diff(y) > 2 * radius  # where the union of the intervals y ± radius breaks
@@ -75,8 +77,9 @@ def off_data_mass(mixture: GaussianMixture, training: ArrayLike, radius: float =
 def chance_of_leaving(share: ArrayLike, steps: ArrayLike) -> Floats:
     """The chance of at least one exit in `steps` independent tries: 1 − (1 − q)ᵏ.
 
-    >>> round(float(chance_of_leaving(0.02, 50)), 3)
-    0.636
+    Examples:
+        >>> round(float(chance_of_leaving(0.02, 50)), 3)
+        0.636
     """
     q, k = checks.probabilities(share, "share"), checks.finite_array(steps, "steps")
     checks.require((k >= 0) & (k == np.floor(k)), k, "steps must be whole numbers, 0 or more")
@@ -115,8 +118,9 @@ class Memoriser:
 def fit_mixture(training: ArrayLike, components: int = 2) -> GaussianMixture:
     """Fit a mixture to values with no input, by expectation-maximisation from their quantiles.
 
-    >>> fit_mixture([-2.1, -1.9, 1.9, 2.1]).means.round(3).tolist()
-    [-2.0, 2.0]
+    Examples:
+        >>> fit_mixture([-2.1, -1.9, 1.9, 2.1]).means.round(3).tolist()
+        [-2.0, 2.0]
     """
     y = finite_vector(training, "training")
     k = checks.whole_number(components, "components", most=100)

@@ -141,10 +141,11 @@ def fit_least_squares(
 ) -> LeastSquaresNetwork:
     """Train a network to minimise squared error.
 
-    >>> x = np.linspace(0, 10, 200)
-    >>> network = fit_least_squares(x, 3 * x, rng=np.random.default_rng(0))
-    >>> round(float(network.predict(5.0)))
-    15
+    Examples:
+        >>> x = np.linspace(0, 10, 200)
+        >>> network = fit_least_squares(x, 3 * x, rng=np.random.default_rng(0))
+        >>> round(float(network.predict(5.0)))
+        15
     """
     return LeastSquaresNetwork(*_train(x, y, None, None, recipe, rng))
 
@@ -162,12 +163,13 @@ def fit_mixture_network(
         recipe: How to train. By default ten recipes compete on held-out rows, which suits data of
             100 rows or more. Passing an earlier network's `.recipe` skips the contest.
 
-    >>> rng = np.random.default_rng(0)
-    >>> x = rng.uniform(1, 2, 500)
-    >>> y = x * rng.choice([-1, 1], 500) + rng.normal(0, 0.1, 500)  # two branches
-    >>> forecast = fit_mixture_network(x, y, components=2, rng=rng).predict(1.5)
-    >>> sorted(forecast.means.round(1).tolist())
-    [-1.5, 1.5]
+    Examples:
+        >>> rng = np.random.default_rng(0)
+        >>> x = rng.uniform(1, 2, 500)
+        >>> y = x * rng.choice([-1, 1], 500) + rng.normal(0, 0.1, 500)  # two branches
+        >>> forecast = fit_mixture_network(x, y, components=2, rng=rng).predict(1.5)
+        >>> sorted(forecast.means.round(1).tolist())
+        [-1.5, 1.5]
     """
     k = whole_number(components, "components", most=MAX_COMPONENTS)
     return MixtureNetwork(*_train(x, y, k, None, recipe, rng))

@@ -25,9 +25,10 @@ class Relay:
         delay_sds: One for each runner.
         direct: The weight of an extra link from the first runner to the last.
 
-    >>> relay = Relay(couplings=[0.8, 0.5], delay_sds=[1, 0.6, 1])
-    >>> relay.correlations()[0].round(4).tolist()
-    [1.0, 0.8, 0.3578]
+    Examples:
+        >>> relay = Relay(couplings=[0.8, 0.5], delay_sds=[1, 0.6, 1])
+        >>> relay.correlations()[0].round(4).tolist()
+        [1.0, 0.8, 0.3578]
     """
 
     couplings: ArrayLike
@@ -91,8 +92,9 @@ def partial_correlation(x: ArrayLike, y: ArrayLike, given: ArrayLike | None = No
         y: A value for each case.
         given: One column, or a matrix of several. Without it this is the plain correlation.
 
-    >>> round(partial_correlation([1, 2, 3, 5], [1, 3, 2, 5], given=[0, 0, 1, 1]), 6)
-    0.992278
+    Examples:
+        >>> round(partial_correlation([1, 2, 3, 5], [1, 3, 2, 5], given=[0, 0, 1, 1]), 6)
+        0.992278
     """
     return _residual_cosine(*_centred(x, y, given))
 

@@ -73,9 +73,10 @@ def drawn_step(network: MixtureNetwork) -> Step:
 def roll_out(step: Step, starts: ArrayLike, steps: int, *, rng: Generator) -> Floats:
     """Imagine a path from each start, by feeding `step` its own output.
 
-    >>> halve = lambda states, rng: states / 2
-    >>> roll_out(halve, [[8.0]], steps=3, rng=np.random.default_rng(0)).ravel().tolist()
-    [8.0, 4.0, 2.0, 1.0]
+    Examples:
+        >>> halve = lambda states, rng: states / 2
+        >>> roll_out(halve, [[8.0]], steps=3, rng=np.random.default_rng(0)).ravel().tolist()
+        [8.0, 4.0, 2.0, 1.0]
     """
     states, steps = [finite_rows(starts, "starts")], whole_number(steps, "steps", least=0)
     refuse_if_too_large([steps + 1, *states[0].shape], "the rollout")
@@ -113,8 +114,9 @@ def trusted_horizon(scores: ArrayLike, tolerance: float, seconds: float) -> floa
 
     `scores[0]` belongs to the start. If it never passes, this is the whole time measured.
 
-    >>> trusted_horizon([0.0, 0.1, 0.3], tolerance=0.2, seconds=2)
-    3.0
+    Examples:
+        >>> trusted_horizon([0.0, 0.1, 0.3], tolerance=0.2, seconds=2)
+        3.0
     """
     scores = checks.finite_vector(scores, "scores")
     too_high = scores > positive_number(tolerance, "tolerance")
@@ -140,8 +142,9 @@ def off_data(paths: ArrayLike, training: ArrayLike, radius: float) -> checks.Boo
 def error_bound(step_error: float, stretch: float, steps: int) -> float:
     """The most that a state can be wrong by after k steps: ε(1 + L + … + Lᵏ⁻¹).
 
-    >>> round(error_bound(0.01, stretch=2, steps=3), 6)
-    0.07
+    Examples:
+        >>> round(error_bound(0.01, stretch=2, steps=3), 6)
+        0.07
     """
     epsilon = positive_number(step_error, "step_error", or_zero=True)
     stretch = positive_number(stretch, "stretch", or_zero=True)

@@ -36,8 +36,9 @@ def scan(p: ArrayLike, u: ArrayLike) -> int | Integers:
 
     An entry of 0 is never chosen.
 
-    >>> scan([0.2, 0.5, 0.3], 0.6)
-    1
+    Examples:
+        >>> scan([0.2, 0.5, 0.3], 0.6)
+        1
     """
     index = running_totals(_distribution(p)).searchsorted(_uniform(u), side="right")
     return index if np.ndim(index) else int(index)
@@ -46,8 +47,9 @@ def scan(p: ArrayLike, u: ArrayLike) -> int | Integers:
 def expected_reads(p: ArrayLike) -> float:
     """The mean number of entries that a scan reads: Σ i·pᵢ, counting from 1.
 
-    >>> expected_reads([0.25, 0.25, 0.25, 0.25])
-    2.5
+    Examples:
+        >>> expected_reads([0.25, 0.25, 0.25, 0.25])
+        2.5
     """
     p = _distribution(p)
     return float(np.arange(1, len(p) + 1) @ p)
@@ -90,9 +92,10 @@ class RowSearch:
 class AliasTable:
     """Equal columns, each shared by at most two outcomes (Walker, 1977; Vose, 1991).
 
-    >>> table = AliasTable.of([0.25, 0.75])
-    >>> table.keep.tolist(), table.alias.tolist()
-    ([0.5, 1.0], [1, 1])
+    Examples:
+        >>> table = AliasTable.of([0.25, 0.75])
+        >>> table.keep.tolist(), table.alias.tolist()
+        ([0.5, 1.0], [1, 1])
     """
 
     keep: Floats

@@ -34,8 +34,9 @@ class SquaredError:
 def squared_error_split(outcomes: ArrayLike, guess: float) -> SquaredError:
     """Split a guess's mean squared error into the world's part and the guesser's.
 
-    >>> squared_error_split([-1, 1], guess=0.5)
-    SquaredError(variance=1.0, squared_bias=0.25)
+    Examples:
+        >>> squared_error_split([-1, 1], guess=0.5)
+        SquaredError(variance=1.0, squared_bias=0.25)
     """
     y, c = finite_vector(outcomes, "outcomes"), finite_number(guess, "guess")
     return SquaredError(variance=float(y.var()), squared_bias=float((c - y.mean()) ** 2))
@@ -45,9 +46,10 @@ def squared_error_split(outcomes: ArrayLike, guess: float) -> SquaredError:
 class TwoBranches:
     """A world that ends at +`distance` with probability `chance`, and otherwise at −`distance`.
 
-    >>> world = TwoBranches(distance=1, chance=0.7)
-    >>> print(f"{world.best_guess:.2f} {world.loss(world.best_guess).total:.2f}")
-    0.40 0.84
+    Examples:
+        >>> world = TwoBranches(distance=1, chance=0.7)
+        >>> print(f"{world.best_guess:.2f} {world.loss(world.best_guess).total:.2f}")
+        0.40 0.84
     """
 
     distance: float
@@ -75,8 +77,9 @@ def pit(forecasts: GaussianMixture, outcomes: ArrayLike) -> Floats:
 
     Right forecasts make these uniform on [0, 1].
 
-    >>> pit(GaussianMixture([1], [[0], [5]], [1]), [0, 5]).tolist()
-    [0.5, 0.5]
+    Examples:
+        >>> pit(GaussianMixture([1], [[0], [5]], [1]), [0, 5]).tolist()
+        [0.5, 0.5]
     """
     y = finite_vector(outcomes, "outcomes")
     if forecasts.batch_shape != y.shape:
@@ -98,8 +101,9 @@ def sample_crps(draws: ArrayLike, outcomes: ArrayLike) -> Floats:
 
     One draw counts as a point forecast, whose CRPS is its absolute error.
 
-    >>> sample_crps([[0.0], [2.0]], [5.0]).tolist()
-    [3.0]
+    Examples:
+        >>> sample_crps([[0.0], [2.0]], [5.0]).tolist()
+        [3.0]
     """
     x, y = finite_array(draws, "draws"), finite_array(outcomes, "outcomes")
     if x.ndim == 0 or len(x) == 0 or x.shape[1:] != y.shape:

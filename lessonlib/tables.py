@@ -20,8 +20,9 @@ _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 def table_size(n_variables: int, n_values: int) -> int:
     """The number of entries in a full table, kⁿ, exactly.
 
-    >>> table_size(64, 2)
-    18446744073709551616
+    Examples:
+        >>> table_size(64, 2)
+        18446744073709551616
     """
     size = Size.of_table(n_variables, n_values)
     if size.digits > MAX_DIGITS:
@@ -34,8 +35,9 @@ def table_size(n_variables: int, n_values: int) -> int:
 def digit_count(count: int) -> int:
     """The number of decimal digits in a count, without writing it out.
 
-    >>> digit_count(2**3072)
-    925
+    Examples:
+        >>> digit_count(2**3072)
+        925
     """
     count = max(whole_number(count, "count", least=0), 1)
     logarithm = math.log10(count)
@@ -49,10 +51,11 @@ def digit_count(count: int) -> int:
 class Size:
     """A number too large to build, kept as its logarithm. It prints in scientific form.
 
-    >>> print(Size.of_table(3072, 2))
-    5.81 × 10⁹²⁴
-    >>> Size.of_table(1_000_000, 256).digits
-    2408240
+    Examples:
+        >>> print(Size.of_table(3072, 2))
+        5.81 × 10⁹²⁴
+        >>> Size.of_table(1_000_000, 256).digits
+        2408240
     """
 
     log10: Decimal
@@ -126,8 +129,9 @@ def count_cases(states: Integers, shape: Sequence[int]) -> Integers:
 def fit_table(cases: ArrayLike, n_values: int, smoothing: float = 0.0) -> Floats:
     """A full table from counts, with `smoothing` imaginary cases added to every entry.
 
-    >>> fit_table([[0, 0], [0, 1], [0, 1], [1, 1]], n_values=2).tolist()
-    [[0.25, 0.5], [0.0, 0.25]]
+    Examples:
+        >>> fit_table([[0, 0], [0, 1], [0, 1], [1, 1]], n_values=2).tolist()
+        [[0.25, 0.5], [0.0, 0.25]]
     """
     k = whole_number(n_values, "n_values")
     states = states_of(cases, k)
@@ -165,8 +169,9 @@ class Marginal:
 def marginal(table: ArrayLike, variable: int, state: int) -> Marginal:
     """P(variable = state) from a full table, by adding up every entry that agrees.
 
-    >>> marginal([[0.25, 0.5], [0.0, 0.25]], variable=1, state=1)
-    Marginal(probability=0.75, terms=2)
+    Examples:
+        >>> marginal([[0.25, 0.5], [0.0, 0.25]], variable=1, state=1)
+        Marginal(probability=0.75, terms=2)
     """
     table = _whole_table(table, "table")
     variable = whole_number(variable, "variable", least=0, most=table.ndim - 1)

@@ -22,7 +22,7 @@ from lessonlib.figures.widget import Control, Readout, Widget, reading_control
 from lessonlib.figures.wording import listed
 from lessonlib.mixture import GaussianMixture
 
-_COARSE = HEIGHTS[::2]
+_STANDARD = GaussianMixture([1], [0], [1])
 
 
 def density_curves(mixtures: Sequence[GaussianMixture]) -> Floats:
@@ -91,15 +91,21 @@ def mixture_widget(
     true_level: Floats,
 ) -> Widget:
     """K and reading → the density over real endings `(readings, n)`, and its components."""
-    parts = np.full((len(components), len(readings), max(components), len(_COARSE)), np.nan)
-    for row, mixture in zip(parts, mixtures, strict=True):
-        share = mixture.responsibilities(_COARSE[:, None])
-        density = share * np.exp(mixture.logpdf(_COARSE[:, None]))[..., None]
-        row[:, : share.shape[-1]] = density.transpose(1, 2, 0).round(3)
-    both, x = "k reading", strands(np.tile(_COARSE, (max(components), 1)))
+    z = np.linspace(-3, 3, 21)  # each component is drawn over its own few sds
+    x, y = np.full((2, len(components), len(readings), max(components), len(z)), np.nan)
+    for i, m in enumerate(mixtures):
+        x[i, :, : components[i]] = m.means[..., None] + m.sds[..., None] * z
+        y[i, :, : components[i]] = (m.weights / m.sds)[..., None] * np.exp(_STANDARD.logpdf(z))
+    both = "k reading"
     real = histogram(heights, HEIGHT_BINS, "real endings", "reading")
     whole = line(MODEL, HEIGHTS, Over(both, density_curves(mixtures)), "mixture", dashed=False)
-    pieces = line(MODEL, x, Over(both, strands(parts)), "weight × component", size=1.5)
+    pieces = line(
+        MODEL,
+        Over(both, strands(x)),
+        Over(both, strands(y.round(3))),
+        "weight × component",
+        size=1.5,
+    )
     return Widget(
         [component_control(components, 1), reading_control(readings)],
         [

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
+import numpy as np
 from altair.utils.schemapi import debug_mode
 
 from lessonlib.figures.palette import GRID, GUIDE, MARK, marker_path
-from lessonlib.figures.panel import FONT_SIZE, Axis, Layer, Panel
+from lessonlib.figures.panel import FONT_SIZE, Axis, Layer, Over, Panel, strands
 
 
 def to_vega_lite(panel: Panel, names: Sequence[str]) -> dict[str, Any]:
@@ -37,6 +39,23 @@ def to_vega_lite(panel: Panel, names: Sequence[str]) -> dict[str, Any]:
     return {**specification, "autosize": "none", "background": "transparent"}
 
 
+def quickened(layer: Layer) -> Layer:
+    """Hundreds of round dots as a few paths of lone points, which a browser moves far sooner."""
+    if layer.kind != "points" or layer.style.marker != "circle":
+        return layer
+    columns = {n: c if isinstance(c, Over) else Over("", c) for n, c in layer.columns.items()}
+    shapes = {np.shape(c.values)[len(c.controls.split()) :] for c in columns.values()}
+    if len(shapes) > 1 or (shape := shapes.pop()) < (200,):
+        return layer
+    apart = {
+        n: Over(c.controls, strands(np.asarray(c.values)[..., None])) for n, c in columns.items()
+    }
+    path = np.arange(2 * shape[0]) * 6 // (2 * shape[0])  # where paths overlap, the cloud darkens
+    return replace(
+        layer, kind="dots", columns={**apart, "detail": path}, opacity=layer.opacity * 0.7
+    )
+
+
 def _chart(panel: Panel, layer: Layer, name: str) -> alt.Chart:
     colour = layer.style.css
     marks: dict[str, dict[str, Any]] = {
@@ -47,6 +66,12 @@ def _chart(panel: Panel, layer: Layer, name: str) -> alt.Chart:
             "strokeDash": layer.dash,
         },
         "shape": {"type": "line", "order": False, "strokeWidth": 0, "fill": colour},
+        "dots": {
+            "type": "line",
+            "order": False,
+            "strokeWidth": 2 * layer.size,
+            "strokeCap": "round",
+        },
         "area": {"type": "area", "order": False},
         "points": {
             "type": "point",
@@ -59,12 +84,10 @@ def _chart(panel: Panel, layer: Layer, name: str) -> alt.Chart:
     }
     channels: dict[str, Any] = {column: {"field": column} for column in layer.columns}
     channels |= {"x": _position("x", panel.x), "y": _position("y", panel.y)}
-    mark = alt.MarkDef(
-        **marks[layer.kind],
-        color=colour,
-        opacity=layer.opacity,
-        clip=layer.kind != "points" or layer.style != MARK,
-    )
+    # Plain `opacity` would have the browser paint each mark on a layer of its own.
+    look = {"opacity": 1, "fillOpacity": layer.opacity, "strokeOpacity": layer.opacity}
+    is_pointer = layer.kind == "points" and layer.style == MARK  # it may sit on the frame
+    mark = alt.MarkDef(**marks[layer.kind] | look, color=colour, clip=not is_pointer)
     return alt.Chart(alt.NamedData(name), mark=mark, encoding=alt.FacetedEncoding(**channels))
 
 

@@ -27,7 +27,7 @@ class Over:
 
 
 Column = ArrayLike | Over
-Kind = Literal["line", "area", "shape", "points", "bars", "text"]
+Kind = Literal["line", "area", "shape", "points", "dots", "bars", "text"]
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,15 @@ _SHARES = [0, 0.25, 0.5, 0.75, 1]
 def reliability_diagram(
     p: ArrayLike, outcomes: ArrayLike, bins: int = 10, *, ax: Axes
 ) -> ReliabilityTable:
-    """Draw a reliability diagram, with its counts and its chance band, on matplotlib axes.
+    """Draw a reliability diagram, with its counts and its chance ranges, on matplotlib axes.
 
     Needs the `plot` extra. Returns the table that it drew.
 
-    >>> from matplotlib.figure import Figure
-    >>> ax = Figure().subplots()
-    >>> reliability_diagram([0.1, 0.3, 0.9], [0, 1, 1], bins=2, ax=ax).counts.tolist()
-    [2, 1]
+    Examples:
+        >>> from matplotlib.figure import Figure
+        >>> ax = Figure().subplots()
+        >>> reliability_diagram([0.1, 0.3, 0.9], [0, 1, 1], bins=2, ax=ax).counts.tolist()
+        [2, 1]
     """
     table = reliability_table(p, outcomes, bins)
     draw(diagram("", table), ax)
@@ -55,7 +56,7 @@ def diagram(title: str, tables: ReliabilityTable | Sequence[object], controls: s
         points(MODEL, varying(column("forecast")), varying(column("observed")), "observed"),
         text((edges[:-1] + edges[1:]) / 2, 1.1, varying(column("counts").astype(str))),
     ]
-    x = Axis("Forecast (counts along the top)", 0, 1, _SHARES, percent=True)
+    x = Axis("Forecast (counts along the top)", -0.02, 1.02, _SHARES, percent=True)
     return Panel(title, x, Axis("Happened", -0.04, 1.17, _SHARES, percent=True), layers, 210)
 
 

@@ -27,11 +27,12 @@ def in_words(value: Any, form: str = "{}") -> str:
 def spread(values: Any, spec: str = ".2f") -> str:
     """The median of several fits, with their range in brackets.
 
-    >>> spread([0.3, -0.1, 0.2], ".1f")
-    '0.2 (−0.1 to 0.3)'
+    Examples:
+        >>> spread([0.3, -0.1, 0.2], ".1f").split()
+        ['0.2', '(−0.1', 'to', '0.3)']
     """
     middle, low, high = (in_words(f(values), f"{{:{spec}}}") for f in (np.median, np.min, np.max))
-    return f"{middle} ({low} to {high})"
+    return f"{middle} ({low}\xa0to\xa0{high})"  # the range stays on one line
 
 
 def listed(values: Any, spec: str = ".2f") -> str:

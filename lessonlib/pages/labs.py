@@ -102,10 +102,14 @@ def _output(cell: Tag) -> str:
     html = ""
     for part in cell.select(".jp-OutputArea-output"):
         if part.get("data-mime-type") == "text/plain":
-            html += f'<pre class="printed"><code>{escape(part.get_text().strip())}</code></pre>'
+            html += (
+                f'<pre class="printed no-copy"><code>{escape(part.get_text().strip())}</code></pre>'
+            )
         elif part.get("data-mime-type") != "application/vnd.jupyter.stderr":
             html += f"<figure data-search-exclude>{part.decode_contents()}</figure>"
-    return re.sub(r'</code></pre><pre class="printed"><code>', "\n", html)  # flushes split text
+    return re.sub(
+        r'</code></pre><pre class="printed no-copy"><code>', "\n", html
+    )  # flushes split text
 
 
 def _tokens(items: Any) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ _INLINE = re.compile(
     | {_EVAL}
     | (?P<ticks>`+)(?:[^\n]|\n(?!\n))+?(?P=ticks)
     | \$\$(?P<display>.+?)\$\$
-    | \$(?P<inline>(?:[^$\n]|\n(?!\n))+)\$
+    | \$(?P<inline>(?:[^$\n]|\n(?!\n))+)\$(?P<stop>[.,;:?)]*)
     | \]\((?P<link>[^)\s]+)
     | ^\ *\[[^\]^]+\]:\ +(?P<reference>\S+)
     | (?P<stray>(?i:\{{\s*eval\s*\}})|\$)""",
@@ -44,6 +44,9 @@ def prose(text: str, line: int, document: Document) -> str:
             slot = document.slot(lambda: escape(value()))
         elif latex := match["display"] or match["inline"]:
             slot = _formula(latex, bool(match["display"]), here, document)
+            if match["stop"]:  # or a line could start with it
+                slot = document.slot('<span class="together">') + slot
+                slot += document.slot(f"{match['stop']}</span>")
         else:
             return match[0]
         if re.match(r"#+ ", text[text.rfind("\n", 0, match.start()) + 1 :]):

@@ -65,7 +65,7 @@ def _cell(code: str, tags: list[str], line: int, document: Document) -> str:
         if printed() and not {"remove-cell", "remove-output"} & set(tags):
             if re.search(r"\bnan\b", printed(), re.IGNORECASE):
                 raise PageError(line, "this cell prints NaN")
-            shown += f'<pre class="printed"><code>{escape(printed())}</code></pre>'
+            shown += f'<pre class="printed no-copy"><code>{escape(printed())}</code></pre>'
         return shown
 
     return document.block(html)

@@ -1,6 +1,7 @@
 """Compile a widget into HTML that shows its first state, and data that `widgets.js` fetches."""
 
 import json
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import vl_convert
 
 from lessonlib.figures.markup import framed
-from lessonlib.figures.moving import to_vega_lite
+from lessonlib.figures.moving import quickened, to_vega_lite
 from lessonlib.figures.panel import Column, Over
 from lessonlib.figures.widget import Control, Widget
 
@@ -20,7 +21,8 @@ def compile_widget(widget: Widget) -> dict[str, Any]:
     controls = {control.name: control for control in widget.controls}
     state = {name: control.index(control.start) for name, control in controls.items()}
     panels, drawings = [], []
-    for panel in widget.panels:
+    for original in widget.panels:
+        panel = replace(original, layers=[quickened(layer) for layer in original.layers])
         layers = {
             f"layer{i}": {name: _grid(column, controls) for name, column in layer.columns.items()}
             for i, layer in enumerate(panel.layers)
@@ -28,7 +30,7 @@ def compile_widget(widget: Widget) -> dict[str, Any]:
         specification = to_vega_lite(panel, list(layers))
         first = {name: _rows(columns, state) for name, columns in layers.items()}
         svg = vl_convert.vegalite_to_svg({**specification, "datasets": first})
-        drawings.append(framed(panel, svg, panel.title))
+        drawings.append(framed(original, svg, panel.title))
         panels.append({"spec": vl_convert.vegalite_to_vega(specification), "layers": layers})
 
     readouts = [_grid(readout.texts(), controls) for readout in widget.readouts]

@@ -16,6 +16,18 @@ function rows(columns, state) {
   });
 }
 
+/** Change a layer's rows in place, so that Vega moves its marks instead of making new ones. */
+function update(view, name, next) {
+  const current = view.data(name), change = view.changeset();
+  if (!current.length) change.insert(next);
+  current.forEach((row, i) => {
+    for (const column in next[i]) {
+      if (row[column] !== next[i][column]) change.modify(row, column, next[i][column]);
+    }
+  });
+  view.change(name, change);
+}
+
 const fieldsOf = (widget) => [...widget.querySelectorAll(".controls [name]")];
 
 function showSettings(widget) {
@@ -48,7 +60,7 @@ async function start(widget) {
     });
     for (const [i, { layers }] of data.panels.entries()) {
       const stale = Object.entries(layers).filter(([, layer]) => Object.values(layer).some(changed));
-      for (const [name, columns] of stale) views[i].data(name, rows(columns, state));
+      for (const [name, columns] of stale) update(views[i], name, rows(columns, state));
       if (stale.length) await views[i].runAsync();
     }
   }
