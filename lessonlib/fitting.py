@@ -54,12 +54,13 @@ class Recipe:
             whole_number(self.steps, "steps", most=1_000_000)
 
 
+_MIDDLE = Recipe(penalty=4, jitter=0.7)
 CANDIDATES = (
     Recipe(penalty=0.05, jitter=0.5),
     Recipe(penalty=0.1, jitter=2),
     Recipe(penalty=0.5, jitter=0.5),
     Recipe(penalty=2, jitter=2.5),
-    Recipe(penalty=4, jitter=0.7),
+    _MIDDLE,
     Recipe(penalty=20, jitter=1.5),
     Recipe(penalty=0.5, jitter=1.5, trend=True),
     Recipe(penalty=3, jitter=3, trend=True),
@@ -149,7 +150,7 @@ def choose_recipe(x: Floats, y: Floats, components: int | None, rng: Generator) 
     """The most restrained candidate that is about as good as the best on held-out rows."""
     order = rng.permutation(len(y))[:20_000]  # more rows would not change the choice
     size = max(len(order) // 5, 1)
-    folds = [slice(i * size, (i + 1) * size) for i in range(min(5, len(y), -(-480 // size)))]
+    folds = [slice(i * size, (i + 1) * size) for i in range(min(5, len(y), -(-800 // size)))]
     rows = np.array([np.delete(order, fold) for fold in folds] * len(CANDIDATES))
     steps = int(np.clip(len(y) // 2, 400, 1000))
     recipes = [replace(recipe, steps=steps) for recipe in CANDIDATES for _ in folds]
@@ -160,9 +161,11 @@ def choose_recipe(x: Floats, y: Floats, components: int | None, rng: Generator) 
     losses = np.concatenate([losses[:, i, fold] for i, fold in enumerate(folds)], axis=1)
     losses = np.minimum(losses, np.median(losses) + _WORST_SURPRISE)
     excess = losses - losses[losses.mean(axis=1).argmin()]
-    margin = np.minimum(0.5 * excess.std(axis=1) / np.sqrt(len(held_out)), 0.1)
-    good = [CANDIDATES[i] for i in np.flatnonzero(excess.mean(axis=1) <= margin)]
-    return max(good, key=lambda recipe: recipe.penalty)
+    standard_error = excess.std(axis=1) / np.sqrt(len(held_out))
+    # The best of ten is partly the luckiest, so the safe middle recipe gets the most leeway.
+    leeway = np.array([2 if recipe == _MIDDLE else 0.5 for recipe in CANDIDATES])
+    good = np.flatnonzero(excess.mean(axis=1) <= np.minimum(leeway * standard_error, 0.1))
+    return max((CANDIDATES[i] for i in good), key=lambda recipe: recipe.penalty)
 
 
 def _take_out_lines(x: Floats, y: Floats, trends: list[bool]) -> tuple[Floats, Floats, Floats]:

@@ -211,3 +211,22 @@ DENSE = BayesNet.fit(grid(32), np.zeros((0, 1024)), 2)
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_rounded_rows_are_rescaled():
+    net = BayesNet({"a": ([], [0.3333333] * 3)})
+    assert net.joint_table().sum() == pytest.approx(1, abs=1e-12)
+
+
+def test_the_plan_weighs_variables_by_their_number_of_states():
+    # In the ring 0-1-2-3 (with 4 observed below 2 and 3), linking 1 to 3 would need a huge table.
+    graph, sizes = {0: [], 1: [0], 2: [1], 3: [0], 4: [2, 3]}, [2, 300, 2, 300, 2]
+    net = BayesNet.fit(graph, np.zeros((0, 5)), sizes)
+    assert net.query_entries(2, {4: 0}) == 2 * (300 * 2 * 2) + 300 * 2 + 2
+
+
+def test_mutual_information_counts_every_case_once_and_has_a_limit(rng):
+    cases = rng.integers(2, size=(9000, 2))
+    assert mutual_information(cases, 2)[0, 1] == pytest.approx(mutual_info_score(*cases.T))
+    with pytest.raises(ValueError, match="too large"):
+        mutual_information([[0, 1]], 10**6)

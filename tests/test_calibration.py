@@ -287,3 +287,7 @@ def test_the_diagram_draws_on_the_callers_axes():
 def test_the_result_reads_as_a_verdict():
     assert "are miscalibrated" in str(calibration_test([0.1] * 50, [1] * 50))
     assert "Chance could explain that (p = 0.3)" in str(calibration_test([0.3], [1]))
+
+
+def test_the_floor_of_minute_forecasts_keeps_its_digits():
+    assert noise_floor(np.full(5000, 1e-18)) == pytest.approx(2e-18, rel=1e-6, abs=0)

@@ -99,3 +99,14 @@ def test_em_finds_the_same_mixture_as_a_peer(rng):
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_the_off_data_mass_of_a_batch_is_that_of_each_mixture(rng):
+    batch, training = GaussianMixture([1], rng.normal(size=(3, 1)), [1]), [-1, 0, 1]
+    expected = [off_data_mass(batch[i], training) for i in range(3)]
+    assert_allclose(off_data_mass(batch, training), expected)
+
+
+def test_em_does_not_depend_on_units(rng):
+    y = np.r_[rng.normal(-1, 0.7, 100), rng.normal(1, 1, 200)]
+    assert_allclose(fit_mixture(1e-9 * y).means, 1e-9 * fit_mixture(y).means, rtol=1e-5)

@@ -169,3 +169,9 @@ def test_very_few_rows_still_give_a_finite_forecast(n, rng):
     assert np.isfinite(
         fit_mixture_network(range(n), rng.normal(size=n), rng=rng).predict(0.5).logpdf(0)
     )
+
+
+def test_the_defaults_can_follow_fine_detail(rng):
+    x = rng.uniform(0, 1, 1000)
+    forecasts = fit_mixture_network(x, rng.normal(np.sin(20 * x), 0.2), rng=rng).predict(x)
+    assert abs(forecasts.mean() - np.sin(20 * x)).mean() < 0.15

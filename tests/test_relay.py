@@ -106,3 +106,22 @@ def test_it_is_undefined_when_given_explains_y_wholly(rng, offset, n):
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_exact_correlations_survive_extreme_units():
+    for scale in 1e-200, 1e200:
+        relay = Relay([0.8, 0.5], scale * np.array([1, 0.6, 1]))
+        assert relay.correlations()[0, 1] == pytest.approx(0.8)
+
+
+def test_rounding_in_given_alone_does_not_pass_for_a_residual(rng):
+    x, y = rng.normal(size=(2, 50))
+    with pytest.raises(ValueError, match="explains y"):
+        partial_correlation(x, y, given=y + 1e9)
+
+
+def test_limits_on_runners():
+    with pytest.raises(ValueError, match="runner"):
+        Relay([1, 1], [1, 1, 1]).partial_correlation(0, 3, 1)
+    with pytest.raises(ValueError, match="too large"):
+        Relay(np.ones(10**6 - 1), np.ones(10**6)).correlations()

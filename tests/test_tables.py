@@ -98,3 +98,7 @@ def test_distances_between_tables(rng):
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_digit_counts_at_every_power_of_ten_up_to_a_thousand():
+    assert all(digit_count(10**p) == digit_count(10**p - 1) + 1 == p + 1 for p in range(1, 1000))

@@ -14,7 +14,7 @@ from urllib.parse import unquote, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
@@ -46,6 +46,7 @@ class Build:
             raise PluginError(str(error)) from None
         folder = Path(config.config_file_path).parent / ".cache" / "pages"
         self._config, self._serving = config, serving
+        self._inclusion = InclusionLevel.is_in_serve if serving else InclusionLevel.is_included
         self._cache = Cache(folder, lambda: [library(), seed, installed_packages()])
         self._kernels = Kernels()
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_KERNELS))
@@ -57,7 +58,7 @@ class Build:
     def start(self, files: Files) -> None:
         """Read every page, and set running those that the cache does not hold."""
         owners: dict[str, str] = {}
-        for file in files.documentation_pages():
+        for file in files.documentation_pages(inclusion=self._inclusion):
             if file.src_uri.endswith(".md"):
                 with self._blaming(file.src_uri):
                     document = read(file.content_string, file.url)
@@ -94,7 +95,7 @@ class Build:
     def finish(self, files: Files) -> None:
         """Wait for the kernels, fill in each page, and report all that went wrong."""
         assets: dict[str, str | bytes] = {**self._assets.result()}
-        pages = {file.src_uri: file.page for file in files.documentation_pages() if file.page}
+        pages = {file.src_uri: file.page for file in files if file.page}
         for uri, document in self._documents.items():
             document.course_map = partial(course_map, self.nav, self._documents, document)
             with self._blaming(uri):
