@@ -108,6 +108,6 @@ def hosting(folder):
 def launch_browser(playwright):
     """Chromium from PATH, or else an installed Chrome."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
-    return playwright.chromium.launch(
-        **({"executable_path": path} if path else {"channel": "chrome"})
-    )
+    which = {"executable_path": path} if path else {"channel": "chrome"}
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return playwright.chromium.launch(**which, args=[offline, "--disable-gpu"])

@@ -7,9 +7,10 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from lessonlib.figures.palette import stylesheet
-from lessonlib.pages.cache import Cache
+from lessonlib.pages.cache import Cache, installed_packages
 
 STATIC = Path(__file__).with_name("static")
+_OWN_SOURCE = Path(__file__).read_text("utf-8")  # the slow files depend on no other module
 
 # Latin, Greek, accents, punctuation, letter-like symbols, arrows, operators, bracket pieces, and
 # the bold, italic and double-struck alphabets.
@@ -19,8 +20,9 @@ _MATHS_CHARACTERS = (
 )
 
 
-def shared_assets(cache: Cache) -> dict[str, bytes]:
+def shared_assets(cache_folder: Path) -> dict[str, bytes]:
     """Each file's content, by its path in the site."""
+    cache = Cache(cache_folder, lambda: [_OWN_SOURCE, installed_packages()])
     slow: dict[str, Callable[[], bytes]] = {"vega.js": _vega, "maths.woff2": _maths_font}
     assets = {path.name: path.read_bytes() for path in STATIC.glob("*.js")}
     assets["palette.css"] = stylesheet().encode()

@@ -69,7 +69,7 @@ class Build:
         # The longest pages go first, so that no core is left idle at the end.
         for uri, document in sorted(self._documents.items(), key=lambda item: -len(item[1].steps)):
             self._results[uri] = self._pool.submit(self._run, uri, document.steps)
-        self._assets = self._pool.submit(shared_assets, self._cache)
+        self._assets = self._pool.submit(shared_assets, self._cache.folder)
 
     def before_page(self, page: Page) -> None:
         """Tell mkdocs-jupyter whether this notebook has to be executed."""

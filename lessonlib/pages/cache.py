@@ -30,7 +30,7 @@ class Cache:
     """
 
     def __init__(self, folder: Path, context: Callable[[], Any]) -> None:
-        self._folder, self._context, self._at_start = folder, context, context()
+        self.folder, self._context, self._at_start = folder, context, context()
         folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, key: Any) -> Any:
@@ -47,7 +47,7 @@ class Cache:
         """Store a value, whole or not at all, and return it."""
         if self._context() == self._at_start:
             path = self._path(key)
-            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
+            with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as draft:
                 draft.write(gzip.compress(json.dumps([path.name, value]).encode(), 1))
             Path(draft.name).replace(path)
         return value
@@ -55,9 +55,9 @@ class Cache:
     def prune(self) -> None:
         """Forget all but the entries that were used last."""
         with suppress(FileNotFoundError):  # another build is pruning too
-            paths = sorted(self._folder.iterdir(), key=lambda path: path.stat().st_mtime)
+            paths = sorted(self.folder.iterdir(), key=lambda path: path.stat().st_mtime)
             for path in paths[:-_ENTRIES_KEPT]:
                 path.unlink()
 
     def _path(self, key: Any) -> Path:
-        return self._folder / hashlib.sha256(json.dumps([self._at_start, key]).encode()).hexdigest()
+        return self.folder / hashlib.sha256(json.dumps([self._at_start, key]).encode()).hexdigest()

@@ -8,6 +8,8 @@ from playwright.sync_api import Error, sync_playwright
 
 from tests.sites import ROOT, build, hosting, launch_browser
 
+IDLE_WORKER = "window.Worker = class extends EventTarget { postMessage() {} }"
+
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory, worker_id):
@@ -48,14 +50,16 @@ def visit(browser, site):
     """Opens a page. Any console error, failed request or request to another site fails the test."""
     problems, contexts = [], []
 
-    def guard(route):
-        problems.append(f"request outside the site: {route.request.url}")
-        route.abort()
+    def guard(request):
+        if not request.url.startswith(site):
+            problems.append(f"request outside the site: {request.url}")
 
-    def open_page(path, script=None, beside=None, **options):
+    def open_page(path, script=None, beside=None, search=False, **options):
         if beside is None:
             contexts.append(browser.new_context(**options))
-            contexts[-1].route(lambda url: not url.startswith(site), guard)
+            contexts[-1].on("request", guard)
+            if not search:  # or every page would spend a second indexing the whole site
+                contexts[-1].add_init_script(IDLE_WORKER)
         page = (beside.context if beside else contexts[-1]).new_page()
         page.on("console", lambda m: m.type == "error" and problems.append(m.text))
         page.on("pageerror", lambda error: problems.append(str(error)))

@@ -27,6 +27,12 @@ BAD_LABELS = """() => [...document.querySelectorAll(".drawing svg")].flatMap((sv
   }).map((text) => text.textContent);
 })"""
 
+UNFOLD = """() => {
+  for (const details of document.querySelectorAll("article details")) details.open = true;
+  for (const question of document.querySelectorAll(".question")) question.dataset.answered = "";
+  return document.fonts.ready;
+}"""
+
 
 def serious_findings(page):
     options = {"resultTypes": ["violations"]}
@@ -39,25 +45,21 @@ def serious_findings(page):
 
 
 @pytest.mark.parametrize("url", SOURCES)
-@pytest.mark.parametrize(("theme", "width"), [("light", 375), ("dark", 1280)])
-def test_a_page_is_sound(visit, url, theme, width):
-    page = visit(
-        url, color_scheme=theme, viewport={"width": width, "height": 800}, reduced_motion="reduce"
-    )
-    assert (
-        page.get_attribute("body", "data-md-color-scheme")
-        == {"light": "default", "dark": "slate"}[theme]
-    )
-    page.evaluate("document.querySelectorAll('article details').forEach((d) => d.open = true)")
-    page.evaluate("document.querySelectorAll('.question').forEach((q) => q.dataset.answered = '')")
-    page.evaluate("document.fonts.ready")
+def test_a_page_is_sound_on_a_light_phone_and_a_dark_laptop(visit, url):
+    page = visit(url, viewport={"width": 375, "height": 800}, reduced_motion="reduce")
+    page.evaluate(UNFOLD)
     assert page.evaluate(BAD_LABELS) == []
     for widget in page.locator(".widget").all():
         before = widget.bounding_box()["height"]
         assert live(widget).bounding_box()["height"] == pytest.approx(before, abs=0.5)
-    assert page.evaluate(BAD_LABELS) == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert serious_findings(page) == []
+    for scheme, width in ("default", 375), ("slate", 1280):
+        if scheme == "slate":
+            page.set_viewport_size({"width": width, "height": 800})
+            page.get_by_title("Switch to the dark theme").click()
+        expect(page.locator("body")).to_have_attribute("data-md-color-scheme", scheme)
+        assert page.evaluate(BAD_LABELS) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert serious_findings(page) == []
 
 
 @pytest.mark.parametrize("url", LESSONS)
@@ -98,7 +100,7 @@ def test_figures_follow_the_theme(visit):
 
 
 def test_search_finds_a_lesson_by_a_term_in_it(visit):
-    page = visit("")
+    page = visit("", search=True)
     page.locator(".md-search__input").click()
     expect(page.locator(".md-search-result__meta")).to_have_text(
         "Type to start searching", timeout=30_000

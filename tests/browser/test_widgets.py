@@ -22,6 +22,28 @@ SNAPSHOT = """async (widget) => {
 }"""
 ROWS = "(widget, [panel, layer]) => widget.views[panel].data(layer).map((row) => ({...row}))"
 
+# Readouts that some presets must show, worked out here and not read from the page's data.
+KNOWN = {
+    "lessons/01-the-average/": {
+        "Leaning": [f"{Fork().probability_up(0.1):.0%}"],
+        "Split the difference": [f"{TwoBranches(1.2, 0.5).loss(0).total:.2f} m²"],
+    },
+    "lessons/02-the-sensor/": {"One look": [f"{Fork().probability_up(0.06):.1%}", "8.3 cm"]},
+    "lessons/03-mixtures/": {"A clear reading": [f"{Fork().height_mass(-0.55, 0.55, 0.3):.1%}"]},
+    "lessons/04-ensembles/": {"Beyond the data": [f"{Fork().height_moments(1.1)[1]:.3f} m²"]},
+    "lessons/06-drawing-futures/": {"A long way": [f"{chance_of_leaving(0.005, 100):.1%}"]},
+    "lessons/07-the-table/": {
+        "The picture": ["5.81 × 10⁹²⁴", "925", "5.81 × 10⁹²⁴ − 1", "4.65 × 10⁹²⁵", "5.81 × 10⁸⁴⁴"]
+    },
+    "lessons/09-the-relay/": {
+        "Carol watches Alice": [
+            f"{Relay([0.8, 0.5], [1, 0.6, 1], 0.9).partial_correlation(0, 2, 1):.3f}"
+        ],
+        "Two": ["9,999"],
+    },
+    "explorer/": {"An easy case": [f"{Fork().probability_up(0.4):.1%}"]},
+}
+
 
 def pick(grid, state):
     values = grid["values"]
@@ -51,7 +73,7 @@ def settled(widget, data):
 
 @pytest.mark.parametrize("url", pages_with("widget"))
 def test_every_control_works_by_keyboard(visit, url):
-    page = visit(url)
+    page, shown = visit(url), {}
     for widget in page.locator(".widget").all():
         first_state = widget.locator("dd").all_text_contents()
         data = live(widget).evaluate("(w) => fetch(w.dataset.src).then((r) => r.text())")
@@ -70,44 +92,11 @@ def test_every_control_works_by_keyboard(visit, url):
                 control.fill(start)
         for button in widget.locator("[data-preset]").all():
             button.press("Enter")
-            assert (
-                json.loads(button.get_attribute("data-preset")).items()
-                <= settled(widget, data)["state"].items()
-            )
-
-
-@pytest.mark.parametrize(
-    ("lesson", "preset", "expected"),
-    [
-        ("01-the-average", "Leaning", [f"{Fork().probability_up(0.1):.0%}"]),
-        (
-            "01-the-average",
-            "Split the difference",
-            [f"{TwoBranches(1.2, 0.5).loss(0).total:.2f} m²"],
-        ),
-        ("02-the-sensor", "One look", [f"{Fork().probability_up(0.06):.1%}", "8.3 cm"]),
-        ("03-mixtures", "A clear reading", [f"{Fork().height_mass(-0.55, 0.55, 0.3):.1%}"]),
-        ("04-ensembles", "Beyond the data", [f"{Fork().height_moments(1.1)[1]:.3f} m²"]),
-        ("06-drawing-futures", "A long way", [f"{chance_of_leaving(0.005, 100):.1%}"]),
-        (
-            "07-the-table",
-            "The picture",
-            ["5.81 × 10⁹²⁴", "925", "5.81 × 10⁹²⁴ − 1", "4.65 × 10⁹²⁵", "5.81 × 10⁸⁴⁴"],
-        ),
-        (
-            "09-the-relay",
-            "Carol watches Alice",
-            [f"{Relay([0.8, 0.5], [1, 0.6, 1], 0.9).partial_correlation(0, 2, 1):.3f}"],
-        ),
-        ("09-the-relay", "Two", ["9,999"]),
-    ],
-)
-def test_readouts_are_the_librarys_values(visit, lesson, preset, expected):
-    page = visit(f"lessons/{lesson}/")
-    button = page.get_by_role("button", name=preset, exact=True)
-    widget = live(page.locator(".widget", has=button))
-    button.click()
-    assert set(expected) <= set(widget.evaluate(SNAPSHOT)["readouts"])
+            now = settled(widget, data)
+            assert json.loads(button.get_attribute("data-preset")).items() <= now["state"].items()
+            shown[button.text_content()] = now["readouts"]
+    for preset, expected in KNOWN.get(url, {}).items():
+        assert set(expected) <= set(shown[preset])
 
 
 def test_a_curve_is_the_librarys(visit):
