@@ -85,7 +85,11 @@ def _chart(panel: Panel, layer: Layer, name: str) -> alt.Chart:
     channels: dict[str, Any] = {column: {"field": column} for column in layer.columns}
     channels |= {"x": _position("x", panel.x), "y": _position("y", panel.y)}
     # Plain `opacity` would have the browser paint each mark on a layer of its own.
-    look = {"opacity": 1, "fillOpacity": layer.opacity, "strokeOpacity": layer.opacity}
+    look: dict[str, Any] = {
+        "opacity": 1,
+        "fillOpacity": layer.opacity,
+        "strokeOpacity": layer.opacity,
+    }
     is_pointer = layer.kind == "points" and layer.style == MARK  # it may sit on the frame
     mark = alt.MarkDef(**marks[layer.kind] | look, color=colour, clip=not is_pointer)
     return alt.Chart(alt.NamedData(name), mark=mark, encoding=alt.FacetedEncoding(**channels))
