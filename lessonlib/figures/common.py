@@ -9,7 +9,17 @@ from numpy.typing import ArrayLike
 from lessonlib import courtyard
 from lessonlib.checks import Floats
 from lessonlib.figures.palette import GUIDE, WORLD, Style
-from lessonlib.figures.panel import Axis, Column, Layer, Over, Panel, bars, line, points, shape
+from lessonlib.figures.panel import (
+    Axis,
+    Column,
+    Layer,
+    Panel,
+    bars,
+    line,
+    over,
+    points,
+    shape,
+)
 from lessonlib.fork import CENTRE_LINE, LEVEL
 from lessonlib.tables import power_of_ten
 
@@ -32,10 +42,10 @@ def near_post(title: str, *layers: Layer, reach: float = 1.6) -> Panel:
     return Panel(title, x, y, [post(), *layers], height=None)
 
 
-def seen_from_above(positions: Floats, controls: str = "") -> tuple[Over | Floats, Over | Floats]:
+def seen_from_above(positions: Floats, controls: str = "") -> tuple[Column, Column]:
     """Courtyard positions `(..., 2)` as x and height, for a layer."""
     x, height = positions[..., 0].round(2), (positions[..., 1] - CENTRE_LINE).round(2)
-    return (Over(controls, x), Over(controls, height)) if controls else (x, height)
+    return over(controls, x), over(controls, height)
 
 
 def histogram(
@@ -45,9 +55,7 @@ def histogram(
     array = np.asarray(values)
     counts = np.apply_along_axis(lambda row: np.histogram(row, edges)[0], -1, array)
     density = counts / array.shape[-1] / np.diff(edges)
-    return bars(
-        style, edges[:-1], edges[1:], Over(controls, density) if controls else density, 0, label
-    )
+    return bars(style, edges[:-1], edges[1:], over(controls, density), 0, label)
 
 
 def height_densities(title: str, *layers: Layer, top: float = 4, bottom: float = 0) -> Panel:

@@ -8,7 +8,7 @@ from lessonlib.checks import Booleans, Floats
 from lessonlib.figures.common import HEIGHT, categories, fits, level
 from lessonlib.figures.mixtures import component_control
 from lessonlib.figures.palette import GUIDE, MARK, MODEL, WORLD
-from lessonlib.figures.panel import Axis, Column, Layer, Over, Panel, bars, line, points
+from lessonlib.figures.panel import Axis, Layer, Over, Panel, bars, line, over, points
 from lessonlib.figures.widget import Control, Readout, Widget
 
 _HEIGHT = Axis(HEIGHT.title, -3, 3)
@@ -18,9 +18,6 @@ def draws_and_data(
     title: str, draws: Floats, off: Booleans, training: Floats, controls: str = ""
 ) -> Panel:
     """Draws in order, over a strip of the training heights. Far draws sit at the edge."""
-
-    def column(values: Floats) -> Column:
-        return Over(controls, values) if controls else values
 
     order, draws = np.arange(1, draws.shape[-1] + 1), draws.clip(-2.95, 2.95).round(2)
     seen = np.unique(training.round(2))
@@ -34,8 +31,15 @@ def draws_and_data(
             "training",
             opacity=0.8,
         ),
-        points(MODEL, column(np.where(off, np.nan, draws)), order, "draws", size=2.5, opacity=0.7),
-        points(MARK, column(np.where(off, draws, np.nan)), order, "off the data", size=4),
+        points(
+            MODEL,
+            over(controls, np.where(off, np.nan, draws)),
+            order,
+            "draws",
+            size=2.5,
+            opacity=0.7,
+        ),
+        points(MARK, over(controls, np.where(off, draws, np.nan)), order, "off the data", size=4),
     ]
     y = Axis("Draw", -0.14 * len(order), 1.04 * len(order), [1, len(order) // 2, len(order)])
     return Panel(title, _HEIGHT, y, layers)

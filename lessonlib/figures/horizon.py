@@ -7,7 +7,7 @@ import numpy as np
 from lessonlib.checks import Booleans, Floats
 from lessonlib.figures.common import level, near_post, seen_from_above
 from lessonlib.figures.palette import GUESS, GUIDE, MARK, MODEL, RIVAL, WORLD, Style
-from lessonlib.figures.panel import Axis, Layer, Over, Panel, area, line, points, strands
+from lessonlib.figures.panel import Axis, Layer, Over, Panel, area, line, over, points, strands
 from lessonlib.figures.widget import Control, Readout, Widget
 
 MODELS = {"Least squares": GUESS, "One Gaussian": RIVAL, "Mixture": MODEL, "The world": WORLD}
@@ -15,12 +15,8 @@ MODELS = {"Least squares": GUESS, "One Gaussian": RIVAL, "Mixture": MODEL, "The 
 
 def _paths(style: Style, paths: Floats, label: str, controls: str = "") -> list[Layer]:
     x, y = (np.asarray(a) for a in seen_from_above(paths))
-    lines, ends = (strands(x), strands(y)), (x[..., -1], y[..., -1])
-
-    def over(pair: tuple[Floats, Floats]) -> list[Over | Floats]:
-        return [Over(controls, a) if controls else a for a in pair]
-
-    (line_x, line_y), (end_x, end_y) = over(lines), over(ends)
+    line_x, line_y = over(controls, strands(x)), over(controls, strands(y))
+    end_x, end_y = over(controls, x[..., -1]), over(controls, y[..., -1])
     return [
         line(style, line_x, line_y, size=1, opacity=0.45, dashed=False),
         points(style, end_x, end_y, label, size=3),

@@ -27,6 +27,14 @@ class Over:
 
 
 Column = ArrayLike | Over
+
+
+def over(controls: str, values: Any) -> Column:
+    """A column for a chart that is still if it has no `controls`, and otherwise moves."""
+    column: Column = Over(controls, values) if controls else values
+    return column
+
+
 Kind = Literal["line", "area", "shape", "points", "dots", "bars", "text"]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessonlib.figures.palette import GRID, MARK, MODEL, Style
-from lessonlib.figures.panel import Axis, Layer, Over, Panel, bare, bars
+from lessonlib.figures.panel import Axis, Layer, Panel, bare, bars, over
 
 _GAP = 0.18  # between pictures, as a share of their width
 
@@ -32,7 +32,7 @@ def sheet(
     def squares(style: Style, on: ArrayLike, label: str = "", opacity: float = 1) -> Layer:
         on = np.broadcast_to(on, ink.shape).reshape(*ink.shape[:-3], -1)
         x = np.where(on, left, np.nan)
-        varying = Over(controls, x) if controls else x
+        varying = over(controls, x)
         return bars(style, varying, left + width, top, top - width, label, opacity=opacity)
 
     corners = left[::pixels], left[::pixels] + 1, top[::pixels], top[::pixels] - 1

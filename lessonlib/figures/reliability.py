@@ -10,7 +10,7 @@ from lessonlib.calibration import CalibrationTest, ReliabilityTable, reliability
 from lessonlib.checks import Floats
 from lessonlib.figures.common import doubling, histogram, level
 from lessonlib.figures.palette import GUIDE, MARK, MODEL, WORLD
-from lessonlib.figures.panel import Axis, Column, Over, Panel, bars, line, points, text
+from lessonlib.figures.panel import Axis, Over, Panel, bars, line, over, points, text
 from lessonlib.figures.still import draw
 from lessonlib.figures.widget import Control, Readout, Widget
 
@@ -45,16 +45,18 @@ def diagram(title: str, tables: ReliabilityTable | Sequence[object], controls: s
     def column(name: str) -> Floats:
         return np.array([getattr(table, name) for table in grid.flat]).reshape(*grid.shape, -1)
 
-    def varying(values: ArrayLike) -> Column:
-        return Over(controls, values) if controls else values
-
     edges = grid.flat[0].edges
-    band = varying(column("chance_high")), varying(column("chance_low"))
+    band = over(controls, column("chance_high")), over(controls, column("chance_low"))
     layers = [
         bars(WORLD, edges[:-1], edges[1:], *band, "chance range", opacity=0.3),
         line(GUIDE, [0, 1], [0, 1], size=1),
-        points(MODEL, varying(column("forecast")), varying(column("observed")), "observed"),
-        text((edges[:-1] + edges[1:]) / 2, 1.1, varying(column("counts").astype(str))),
+        points(
+            MODEL,
+            over(controls, column("forecast")),
+            over(controls, column("observed")),
+            "observed",
+        ),
+        text((edges[:-1] + edges[1:]) / 2, 1.1, over(controls, column("counts").astype(str))),
     ]
     x = Axis("Forecast (counts along the top)", -0.02, 1.02, _SHARES, percent=True)
     return Panel(title, x, Axis("Happened", -0.04, 1.17, _SHARES, percent=True), layers, 210)
