@@ -20,7 +20,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from lessonlib.pages.cache import Cache
 from lessonlib.pages.errors import PageError
 from lessonlib.pages.prose import mathml
-from lessonlib.pages.runner import without_colour
+from lessonlib.pages.runner import failing_place
 from lessonlib.pages.source import highlighted
 
 log = logging.getLogger("mkdocs.hooks.lessonlib")
@@ -56,8 +56,8 @@ class Lab:
             try:
                 render_notebook()
             except CellExecutionError as error:
-                cell = re.search(r"Cell In ?\[(\d+)\], line (\d+)", without_colour(error.traceback))
-                place = f"code cell {cell[1]}, line {cell[2]}: " if cell else ""
+                at = failing_place(error)
+                place = f"code cell {at['cell']}, line {at['line']}: " if at else ""
                 raise PageError(None, f"{place}{error.ename}: {error.evalue}") from None
             except (DeadKernelError, CellTimeoutError) as error:
                 raise PageError(None, f"the kernel died or hung: {error}") from None

@@ -105,9 +105,8 @@ class Kernels:
                 return _printed(client.execute_cell(client.nb.cells[index], index), step)
             return _evaluate(client, step)
         except CellExecutionError as error:
-            traceback = without_colour(error.traceback)
-            place = re.search(r"Cell In ?\[\d+\], line (\d+)", traceback)
-            offset = int(place[1]) - 1 if place else 0
+            place = failing_place(error)
+            offset = int(place["line"]) - 1 if place else 0
             code = "".join(step.code.splitlines()[offset : offset + 1]).strip()
             kind = "false claim" if error.ename == "AssertionError" else error.ename
             raise PageError(step.line + offset, f"{kind}: {error.evalue}\n    {code}") from None
@@ -115,9 +114,10 @@ class Kernels:
             raise PageError(step.line, f"the kernel died or hung: {error}") from None
 
 
-def without_colour(traceback: str) -> str:
-    """A traceback without its terminal colour codes."""
-    return re.sub(r"\x1b\[[\d;]*m", "", traceback)
+def failing_place(error: CellExecutionError) -> re.Match[str] | None:
+    """The `cell` and `line` at which a kernel's traceback starts."""
+    without_colour = re.sub(r"\x1b\[[\d;]*m", "", error.traceback)
+    return re.search(r"Cell In ?\[(?P<cell>\d+)\], line (?P<line>\d+)", without_colour)
 
 
 def _evaluate(client: NotebookClient, step: Step) -> Any:
